@@ -1,0 +1,71 @@
+"""A vocabulary as plain data: concepts, and the codes that lead to them."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import orjson
+
+from normalizers.documents import Answer
+from normalizers.errors import InputError
+
+STORAGE_FORMAT = 1
+
+
+class Concept(NamedTuple):
+    code: str
+    name: str
+    synonyms: tuple[str, ...] = ()
+    alternative_codes: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    readings: tuple[str, ...] = ()
+    # With the dot, main code first: ("C34.9",).
+    icd10: tuple[str, ...] = ()
+
+
+class Vocabulary:
+    """Immutable once built. `successors` maps a retired code to the code that replaces it."""
+
+    def __init__(self, concepts: Iterable[Concept], successors: dict[str, str] | None = None) -> None:
+        self.concepts = list(concepts)
+        self.successors = successors or {}
+        self.positions = {
+            code: position
+            for position, concept in enumerate(self.concepts)
+            for code in concept.alternative_codes
+        }
+        # Written last, so that a concept's own code wins over another's alternative code.
+        self.positions.update((concept.code, position) for position, concept in enumerate(self.concepts))
+
+    def __len__(self) -> int:
+        return len(self.concepts)
+
+    def __iter__(self) -> Iterator[Concept]:
+        return iter(self.concepts)
+
+    def get(self, code: str) -> Concept | None:
+        """The concept with this code, be it its own or an alternative one."""
+        position = self.positions.get(code)
+        return None if position is None else self.concepts[position]
+
+    def resolve(self, codes: Iterable[str], *, file: str = "", line: int | None = None) -> Answer:
+        """The answer that these codes stand for, in the concepts' own codes."""
+        resolved = set()
+        for code in codes:
+            concept = self.get(code)
+            if concept is None:
+                raise InputError("The code {code} is not in the vocabulary.", code=code, file=file, line=line)
+            resolved.add(concept.code)
+        return tuple(sorted(resolved))
+
+    def to_bytes(self) -> bytes:
+        columns = {name: [concept[i] for concept in self.concepts] for i, name in enumerate(Concept._fields)}
+        stored = {"format": STORAGE_FORMAT, "columns": columns, "successors": self.successors}
+        return zlib.compress(orjson.dumps(stored), 1)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Vocabulary":
+        stored = orjson.loads(zlib.decompress(data))
+        codes, names, *lists = (stored["columns"][name] for name in Concept._fields)
+        rows = zip(codes, names, *(map(tuple, column) for column in lists), strict=True)
+        return cls(map(Concept._make, rows), stored["successors"])
