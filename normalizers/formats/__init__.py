@@ -1,0 +1,79 @@
+"""Reading and writing files. Formats are told apart by content, never by a file's name.
+
+A further format is a module with `recognise(text)` and `read(text)`, and one line in a list below.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from normalizers.documents import Document, LabelRow
+from normalizers.errors import InputError
+from normalizers.formats import jsonl, labels_table, master, medtxt, mentions_table, vocabulary_table
+from normalizers.formats.collect import collect
+from normalizers.formats.jsonl import document_record, write_jsonl
+from normalizers.formats.mentions_table import MENTION_COLUMNS, mention_rows
+from normalizers.formats.results import DocumentsFile, VocabularyFile
+from normalizers.formats.source import file_text, located
+from normalizers.formats.table import write_table
+
+__all__ = [
+    "MENTION_COLUMNS",
+    "DocumentsFile",
+    "VocabularyFile",
+    "document_record",
+    "mention_rows",
+    "read_documents",
+    "read_labels",
+    "read_vocabulary",
+    "write_jsonl",
+    "write_table",
+]
+
+Recogniser = Callable[[str], bool]
+
+# The first format that recognises a text reads it.
+VOCABULARY_FORMATS: list[tuple[Recogniser, Callable[[str], VocabularyFile]]] = [
+    (master.recognise, master.read),
+    (vocabulary_table.COLUMNS.recognise, vocabulary_table.read),
+]
+DOCUMENT_FORMATS: list[tuple[Recogniser, Callable[[str], Iterable[Document]]]] = [
+    (jsonl.recognise, jsonl.read),
+    (medtxt.recognise, medtxt.read),
+    (mentions_table.COLUMNS.recognise, mentions_table.read),
+]
+
+
+def read_vocabulary(data: bytes, name: str) -> VocabularyFile:
+    """`name` is the file's name, for messages."""
+    with located(file=name):
+        text = file_text(data)
+        read = next((read for recognise, read in VOCABULARY_FORMATS if recognise(text)), None)
+        if read is None:
+            raise InputError(
+                "This is neither the 支払基金 disease master (b_YYYYMMDD.zip or .txt) "
+                "nor a table whose header has the columns “code” and “name”."
+            )
+        result = read(text)
+        if not result.vocabulary:
+            raise InputError("The file holds no concepts.")
+    return replace(result, notes=[replace(note, file=name) for note in result.notes])
+
+
+def read_documents(data: bytes, name: str) -> DocumentsFile:
+    with located(file=name):
+        text = file_text(data)
+        read = next((read for recognise, read in DOCUMENT_FORMATS if recognise(text)), None)
+        if read is None and labels_table.COLUMNS.recognise(text):
+            raise InputError("This is a labels table. Import its documents first, then import it as labels.")
+        if read is None:
+            raise InputError(
+                "This is not JSON Lines, MedTxt XML, or a table whose header has the columns "
+                "“document” and “document_text”."
+            )
+        result = collect(read(text))
+    return replace(result, notes=[replace(note, file=name) for note in result.notes])
+
+
+def read_labels(data: bytes, name: str) -> list[LabelRow]:
+    with located(file=name):
+        return labels_table.read(file_text(data))

@@ -1,0 +1,168 @@
+"""The one reader and writer of delimited text. A kind of table only declares its `Columns`."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from normalizers.errors import InputError
+from normalizers.formats import limits
+
+SEPARATORS = ",\t;|"
+
+# A cell that a spreadsheet would run gets an apostrophe in front. So does one that looks as if it already
+# had one, which is what makes the escape reversible; any other cell is written as it is.
+_FORMULA_START = r"(?:[\t\r\n]|\s*[=+\-@＝＋－＠])"
+_NEEDS_ESCAPE = re.compile("'*" + _FORMULA_START)
+_ESCAPED = re.compile("'+" + _FORMULA_START)
+
+# The default is too small for a document in one cell. Lengths are checked per field instead.
+csv.field_size_limit(max(csv.field_size_limit(), limits.FILE_BYTES))
+
+
+class Start(NamedTuple):
+    """The row that a table's content starts with. Whatever stands above it is a title."""
+
+    separator: str
+    line: int
+    cells: list[str]
+
+
+def find_start(text: str, wanted: Callable[[list[str]], bool]) -> Start | None:
+    """The topmost line that is `wanted` when split by one of the separators."""
+    for number, line in enumerate(io.StringIO(text[: limits.TABLE_HEAD_LENGTH], newline=""), 1):
+        for separator in SEPARATORS:
+            with suppress(csv.Error):
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+                if wanted(cells):
+                    return Start(separator, number, cells)
+    return None
+
+
+def rows_from(text: str, start: Start) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, from `start` on, each with the line on which it begins."""
+    lines = io.StringIO(text, newline="")
+    for _ in range(start.line - 1):
+        next(lines)
+    reader = csv.reader(lines, delimiter=start.separator, strict=True)
+    line = start.line
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, cells
+            line = start.line + reader.line_num
+    except csv.Error:
+        raise InputError(
+            "A quotation mark in this row is not closed, or text follows it. "
+            "Put the whole cell in quotation marks and double those inside it.",
+            line=line,
+        ) from None
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\s_\-#\"\ufeff]", "", unicodedata.normalize("NFKC", heading).casefold())
+
+
+@dataclass(frozen=True)
+class Columns:
+    """`names` maps each column's own name to the other headings that it goes by."""
+
+    names: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+    # Columns whose surrounding white space is content.
+    verbatim: Sequence[str] = ()
+
+    def recognise(self, text: str) -> bool:
+        return self._header(text) is not None
+
+    def read(self, text: str) -> Iterator[tuple[int, dict[str, str]]]:
+        """Each row's line and cells. Every known column is present, empty where the file lacks it."""
+        header = self._header(text)
+        if header is None:
+            raise self.missing_columns(text)
+        positions = self._positions(header)
+        width = len(header.cells)
+        blank = dict.fromkeys(self.names, "")
+        rows = rows_from(text, header)
+        _, headings = next(rows)
+        for line, cells in rows:
+            # Files joined end to end repeat their header.
+            if cells[1:] == headings[1:] and heading_key(cells[0]) == heading_key(headings[0]):
+                continue
+            if any(map(str.strip, cells[width:])):
+                raise InputError(
+                    "This row has {count} cells but the header has {expected}. "
+                    "Put a cell that contains the separator in quotation marks.",
+                    count=len(cells),
+                    expected=width,
+                    line=line,
+                )
+            cells += [""] * (width - len(cells))
+            row = blank.copy()
+            for name, position in positions.items():
+                cell = cells[position]
+                if _ESCAPED.match(cell):
+                    cell = cell[1:]
+                row[name] = cell if name in self.verbatim else cell.strip()
+            yield line, row
+
+    def missing_columns(self, text: str) -> InputError:
+        """The error for a text with no header, which names what the closest row lacks."""
+        for count in range(len(self.required) - 1, 0, -1):
+            if closest := self._header(text, at_least=count):
+                found = self._positions(closest)
+                return InputError(
+                    "The header lacks these columns: {columns}.",
+                    columns=", ".join(name for name in self.required if name not in found),
+                    line=closest.line,
+                )
+        return InputError(
+            "No header row was found. It needs these columns: {columns}.", columns=", ".join(self.required)
+        )
+
+    def _keys(self, name: str) -> list[str]:
+        return [heading_key(heading) for heading in (name, *self.names[name])]
+
+    def _header(self, text: str, at_least: int | None = None) -> Start | None:
+        required = [set(self._keys(name)) for name in self.required]
+
+        def is_header(cells: list[str]) -> bool:
+            headings = set(map(heading_key, cells))
+            return sum(not keys.isdisjoint(headings) for keys in required) >= (at_least or len(required))
+
+        return find_start(text, is_header)
+
+    def _positions(self, header: Start) -> dict[str, int]:
+        headings = [heading_key(cell) for cell in header.cells]
+        positions = {}
+        for name in self.names:
+            # A column's own name wins over its aliases, and an earlier alias over a later one.
+            key = next((key for key in self._keys(name) if key in headings), None)
+            if key is None:
+                continue
+            if headings.count(key) > 1:
+                raise InputError(
+                    "Two columns are named “{column}”. Remove one.", column=name, line=header.line
+                )
+            positions[name] = headings.index(key)
+        return positions
+
+
+def write_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV for Excel: UTF-8 with a byte order mark, in which no cell runs as a formula. None is an empty cell."""
+    output = io.StringIO(newline="")
+    writer = csv.writer(output)
+    writer.writerow(map(_inert, columns))
+    writer.writerows(map(_inert, row) for row in rows)
+    return output.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: object) -> object:
+    if cell is None or isinstance(cell, int | float):
+        return cell
+    text = str(cell)
+    return "'" + text if _NEEDS_ESCAPE.match(text) else text
