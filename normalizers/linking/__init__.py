@@ -1,0 +1,29 @@
+"""Every linking method behind one interface. A method's libraries load only when it is made."""
+
+from importlib import import_module
+
+from normalizers.errors import InputError
+from normalizers.linking.base import Candidate, Linker
+from normalizers.vocabulary import Vocabulary
+
+__all__ = ["DEFAULT_METHOD", "METHODS", "Candidate", "Linker", "make_linker"]
+
+# A method's name, and its class as module:name.
+METHODS = {
+    "exact": "normalizers.linking.exact:ExactLinker",
+    "levenshtein": "normalizers.linking.levenshtein:LevenshteinLinker",
+    "tfidf": "normalizers.linking.tfidf:TfidfLinker",
+}
+DEFAULT_METHOD = "tfidf"
+
+
+def make_linker(method: str, vocabulary: Vocabulary) -> Linker:
+    if method not in METHODS:
+        raise InputError(
+            "There is no method called {method}. Choose from: {methods}.",
+            method=method,
+            methods=", ".join(METHODS),
+        )
+    module, name = METHODS[method].split(":")
+    linker: Linker = getattr(import_module(module), name)(vocabulary)
+    return linker

@@ -1,0 +1,236 @@
+"""Search as you type over a vocabulary's names, synonyms, readings and codes."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate, chain, islice
+from typing import NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from normalizers.folding import KANJI, SEPARATOR, fold, fold_many
+from normalizers.vocabulary import Concept, Vocabulary
+
+MAX_QUERY_LENGTH = 200
+# With fewer hits than this, similar names fill the list.
+FEW_HITS = 8
+MIN_SIMILARITY = 0.4
+SIMILAR_KEYS = 60
+# Comparing a query with every key is quick up to this many characters of keys.
+FULL_SCAN_CHARACTERS = 600_000
+SHORTLIST_KEYS = 4000
+
+_ICD10_QUERY = re.compile(r"[a-z][0-9][0-9.]*")
+_KANA = re.compile("[ァ-ヶ]")
+_KANJI = re.compile(f"[{KANJI}]")
+# What an IME shows between two kana: はいg.
+_PENDING_ROMAJI = re.compile("(?<=[ぁ-ゖ])[a-zａ-ｚ]{1,2}$")
+
+
+class Hit(NamedTuple):
+    concept: Concept
+    # The synonym, reading or code that matched, as written. Empty when the name matched.
+    matched: str
+
+
+class _Keys:
+    """Folded keys, shortest first, so that every look-up yields its best hits first and can stop early."""
+
+    def __init__(self, keys: list[str], concepts: list[Concept], written: list[str]) -> None:
+        lengths = list(map(len, keys))
+        self._rows = sorted(range(len(keys)), key=keys.__getitem__)
+        self._rows.sort(key=lengths.__getitem__)
+        self._concepts, self._written = concepts, written
+        self._keys = [keys[row] for row in self._rows]
+        self._joined = SEPARATOR.join(self._keys)
+        self._offsets = [0, *accumulate([len(key) + 1 for key in self._keys])]
+        self._sample = SEPARATOR.join(self._keys[::64])
+        self._by_length = {
+            length: (bisect_left(self._keys, length, key=len), bisect_right(self._keys, length, key=len))
+            for length in sorted(set(lengths))
+        }
+
+    def hits(self, indexes: Iterable[int]) -> Iterator[Hit]:
+        for index in indexes:
+            row = self._rows[index]
+            concept, written = self._concepts[row], self._written[row]
+            yield Hit(concept, "" if written == concept.name else written)
+
+    def _starting_with(self, query: str, length: int) -> range:
+        low, high = self._by_length.get(length, (0, 0))
+        first = bisect_left(self._keys, query, low, high)
+        return range(first, bisect_right(self._keys, query + "\U0010ffff", first, high))
+
+    def equal(self, query: str) -> Iterable[int]:
+        return self._starting_with(query, len(query))
+
+    def prefixed(self, query: str) -> Iterator[int]:
+        for length in self._by_length:
+            if length > len(query):
+                yield from self._starting_with(query, length)
+
+    def containing(self, query: str) -> Iterator[int]:
+        offset = self._offsets[bisect_left(self._keys, len(query), key=len)]
+        while (offset := self._joined.find(query, offset)) >= 0:
+            index = bisect_right(self._offsets, offset)
+            yield index - 1
+            offset = self._offsets[index]
+
+    def containing_all(self, words: list[str]) -> Iterator[int]:
+        rarest, *others = sorted(words, key=self._sample.count)
+        for index in self.containing(rarest):
+            if all(map(self._keys[index].__contains__, others)):
+                yield index
+
+    def similar(self, query: str) -> list[tuple[float, Hit]]:
+        choices: list[str] | dict[int, str] = self._keys
+        if len(self._joined) > FULL_SCAN_CHARACTERS:
+            choices = {index: self._keys[index] for index in self._shortlist(query)}
+        found = process.extract(
+            query,
+            choices,
+            scorer=Indel.normalized_similarity,
+            score_cutoff=MIN_SIMILARITY,
+            limit=SIMILAR_KEYS,
+        )
+        scores = [score + _likeness(query, key) for key, score, _ in found]
+        return list(zip(scores, self.hits(index for _, _, index in found), strict=True))
+
+    def _shortlist(self, query: str) -> Iterator[int]:
+        """Keys that share the query's start, its end or a whole part of it: a typo spares one of them."""
+        size = max(1, min(len(query) // 2, 5))
+        for length in sorted(self._by_length, key=lambda length: abs(length - len(query)))[:8]:
+            yield from self._starting_with(query[:size], length)[: SHORTLIST_KEYS // 4]
+        yield from islice(self.containing(query[-size:]), SHORTLIST_KEYS)
+        for start in range(min(len(query), 20)):
+            for end in range(start + 2, min(len(query), start + 30) + 1):
+                yield from self.equal(query[start:end])
+
+
+def _likeness(query: str, key: str) -> float:
+    """What order-bound similarity misses: 上葉肺腺癌 adds nothing to 右肺上葉腺癌, and ends as it does."""
+    covered = sum(character in query for character in key) / len(key)
+    return covered / 2 + (0.1 if key[-1] == query[-1] else 0)
+
+
+def _name_keys(concepts: list[Concept]) -> _Keys:
+    owners = concepts + [concept for concept in concepts for _ in concept.synonyms]
+    written = [concept.name for concept in concepts]
+    written += [synonym for concept in concepts for synonym in concept.synonyms]
+    keys = fold_many(written)
+    # A name is also kept as it is spelled, so that half of a respelled word (胆の) finds it.
+    for row, literal in enumerate(fold_many(written, spellings=False)):
+        if literal != keys[row]:
+            keys.append(literal)
+            owners.append(owners[row])
+            written.append(written[row])
+    return _Keys(keys, owners, written)
+
+
+def _reading_keys(concepts: list[Concept]) -> _Keys:
+    owners = [concept for concept in concepts for _ in concept.readings]
+    written = [reading for concept in concepts for reading in concept.readings]
+    return _Keys(fold_many(written, spellings=False), owners, written)
+
+
+class SearchIndex:
+    """Never changes once built, so threads can share it."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._names = _name_keys(vocabulary.concepts)
+        self._readings = _reading_keys(vocabulary.concepts)
+        self._codes = sorted(vocabulary.positions, key=str.lower)
+        by_icd10 = defaultdict(list)
+        for concept in vocabulary:
+            for code in concept.icd10:
+                by_icd10[code].append(concept)
+        self._by_icd10 = dict(by_icd10)
+        self._icd10_codes = sorted(by_icd10, key=_plain_icd10)
+
+    def search(self, query: str, limit: int = 30) -> list[Hit]:
+        """Distinct concepts: exact matches, then prefixes, then substrings, then similar names."""
+        query = query[:MAX_QUERY_LENGTH].replace(SEPARATOR, " ").strip()
+        literal = fold(query, spellings=False)
+        if not literal or limit <= 0:
+            return []
+        found: dict[str, Hit] = {}
+        _collect(found, self._matches(query), limit)
+        if not found and (typed := _PENDING_ROMAJI.sub("", query)) != query:
+            _collect(found, self._matches(typed), limit)
+        is_code = literal.isdigit() or _ICD10_QUERY.fullmatch(literal) or self._vocabulary.get(query)
+        if len(found) < min(FEW_HITS, limit) and len(literal) > 1 and not is_code:
+            _collect(found, self._similar(query), limit)
+        return list(found.values())
+
+    def _spellings(self, query: str) -> list[tuple[_Keys, str, bool]]:
+        """Where to look, for which folded form of the query, and whether that form is respelled."""
+        respelled, literal = fold(query), fold(query, spellings=False)
+        places = [(self._names, respelled, True)]
+        if literal != respelled:
+            places.append((self._names, literal, False))
+        if _KANA.search(literal) and not _KANJI.search(literal):
+            places.append((self._readings, literal, False))
+        return places
+
+    def _matches(self, query: str) -> Iterator[Hit]:
+        places = self._spellings(query)
+        code = fold(query, spellings=False)
+        for keys, folded, _ in places:
+            yield from keys.hits(keys.equal(folded))
+        # Two characters are more often the start of a name (C3腎症, 18トリソミー) than of a code.
+        if len(code) > 2:
+            yield from self._code_matches(code)
+        for keys, folded, _ in places:
+            yield from keys.hits(keys.prefixed(folded))
+        for keys, folded, _ in places:
+            yield from keys.hits(keys.containing(folded))
+        if len(words := query.split()) > 1:
+            for keys, _, spellings in places:
+                yield from keys.hits(keys.containing_all(fold_many(words, spellings=spellings)))
+        if len(code) <= 2:
+            yield from self._code_matches(code)
+
+    def _code_matches(self, query: str) -> Iterator[Hit]:
+        codes = _with_prefix(self._codes, query, str.lower)
+        hits = (Hit(self._vocabulary.concepts[self._vocabulary.positions[code]], code) for code in codes)
+        first = next(hits, None)
+        is_exact = first is not None and first.matched.lower() == query
+        if first and is_exact:
+            yield first
+        if _ICD10_QUERY.fullmatch(query):
+            yield from self._icd10_matches(_plain_icd10(query))
+        if first and not is_exact:
+            yield first
+        yield from hits
+
+    def _icd10_matches(self, query: str) -> Iterator[Hit]:
+        rows = [
+            (inexact, len(concept.name), code, concept)
+            for code in _with_prefix(self._icd10_codes, query, _plain_icd10)
+            for inexact in [_plain_icd10(code) != query]
+            for concept in self._by_icd10[code]
+        ]
+        return (Hit(concept, code) for _, _, code, concept in sorted(rows))
+
+    def _similar(self, query: str) -> Iterator[Hit]:
+        scored = chain.from_iterable(keys.similar(folded) for keys, folded, _ in self._spellings(query))
+        return (hit for _, hit in sorted(scored, key=lambda pair: -pair[0]))
+
+
+def _plain_icd10(code: str) -> str:
+    return code.lower().replace(".", "")
+
+
+def _with_prefix(codes: list[str], prefix: str, key: Callable[[str], str]) -> Iterator[str]:
+    first = bisect_left(codes, prefix, key=key)
+    return map(codes.__getitem__, range(first, bisect_right(codes, prefix + "\U0010ffff", first, key=key)))
+
+
+def _collect(found: dict[str, Hit], hits: Iterable[Hit], limit: int) -> None:
+    for hit in hits:
+        found.setdefault(hit.concept.code, hit)
+        if len(found) >= limit:
+            return
