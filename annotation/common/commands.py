@@ -1,0 +1,53 @@
+"""What every `goi` command shares."""
+
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import translation
+
+from normalizers.errors import InputError, Note
+from normalizers.formats.limits import FILE_BYTES
+
+
+class GoiCommand(BaseCommand):
+    """Works on an empty data folder, and turns a refusal into one line and a non-zero exit."""
+
+    needs_database = True
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            with translation.override("en"):
+                if self.needs_database:
+                    migrate_if_needed()
+                return super().execute(*args, **options)
+        except (InputError, OSError) as error:
+            raise CommandError(str(error)) from error
+
+    def say(self, message: str | Note) -> None:
+        """Messages go to standard error, which leaves standard output to results."""
+        self.stderr.write(message.render() if isinstance(message, Note) else message, style_func=str)
+
+
+def migrate_if_needed() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def read_file(path: Path) -> tuple[bytes, str]:
+    """A file's content and name. One byte past the limit is enough for a reader to refuse it."""
+    with path.open("rb") as file:
+        return file.read(FILE_BYTES + 1), path.name

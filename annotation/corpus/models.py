@@ -1,0 +1,124 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+
+from annotation.vocabularies.catalogue import Catalogue, catalogue
+from annotation.vocabularies.models import Edition
+
+
+class Project(models.Model):
+    class Task(models.TextChoices):
+        LINKING = "linking"
+
+    slug = models.SlugField(max_length=50, unique=True)
+    name = models.CharField(max_length=200)
+    task = models.CharField(max_length=20, choices=Task, default=Task.LINKING)
+    edition = models.ForeignKey(Edition, models.PROTECT, related_name="projects")
+    # The number of the guideline's newest version; 0 before the first rule.
+    guideline_version = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return catalogue(self.edition_id)
+
+    def lock(self) -> None:
+        """Take turns with other changes to this project until the transaction ends."""
+        self.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+
+
+class Role(models.TextChoices):
+    """Each role can do what those before it can."""
+
+    ANNOTATOR = "annotator", _("Annotator")
+    ADJUDICATOR = "adjudicator", _("Adjudicator")
+    ADMIN = "admin", _("Admin")
+
+
+class Member(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+
+    def has_role(self, role: Role) -> bool:
+        return Role.values.index(self.role) >= Role.values.index(role)
+
+    @property
+    def adjudicates(self) -> bool:
+        return self.has_role(Role.ADJUDICATOR)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.has_role(Role.ADMIN)
+
+
+class Invitation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role)
+    # Who the link is meant for, as a reminder to the admin.
+    invitee = models.CharField(max_length=200, blank=True)
+    secret_hash = models.CharField(max_length=64, unique=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+
+class Document(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    # The id that the document has in the team's files.
+    name = models.CharField(max_length=200)
+    source = models.CharField(max_length=200, blank=True)
+    group = models.CharField(max_length=200, blank=True)
+    title = models.TextField(blank=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_per_name")]
+
+
+class MentionQuerySet(models.QuerySet["Mention"]):
+    def current(self) -> "MentionQuerySet":
+        return self.filter(retired_at=None)
+
+
+class Mention(models.Model):
+    """A span never changes, so a label always means the same text. An edit retires it and adds another."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="mentions")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="mentions")
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    text = models.TextField()
+    certainty = models.CharField(max_length=200, blank=True)
+    retired_at = models.DateTimeField(null=True)
+    supersedes = models.ForeignKey("self", models.SET_NULL, null=True, related_name="successors")
+
+    objects = MentionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(start__lt=F("end")), name="mention_is_not_empty"),
+            models.UniqueConstraint(
+                fields=["document", "start", "end"], condition=Q(retired_at=None), name="one_mention_per_span"
+            ),
+        ]
+
+
+class Synonym(models.Model):
+    """A name for a concept that only this project sees."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="synonyms")
+    text = models.CharField(max_length=500)
+    code = models.CharField(max_length=200)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "text", "code"], name="one_synonym_per_pair")
+        ]

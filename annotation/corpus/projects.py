@@ -1,0 +1,22 @@
+import re
+
+from django.db import transaction
+
+from annotation.accounts.audit import audit
+from annotation.accounts.models import User
+from annotation.common.errors import Refusal
+from annotation.corpus.models import Member, Project, Role
+from annotation.vocabularies.models import Edition
+
+
+@transaction.atomic
+def create_project(*, slug: str, name: str = "", edition: Edition, actor: User | None) -> Project:
+    if not re.fullmatch(r"[-\w]{1,50}", slug, re.ASCII):
+        raise Refusal("A project's short name is 1 to 50 Latin letters, digits, hyphens or underscores.")
+    if Project.objects.filter(slug__iexact=slug).exists():
+        raise Refusal("There is already a project named {slug}.", slug=slug)
+    project = Project.objects.create(slug=slug, name=name or slug, edition=edition)
+    if actor:
+        Member.objects.create(project=project, user=actor, role=Role.ADMIN)
+    audit("project.created", actor=actor, project=slug)
+    return project

@@ -1,0 +1,52 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Job(models.Model):
+    """The truth about a piece of background work. The broker's message only wakes a worker."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        RUNNING = "running", _("Running")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    kind = models.CharField(max_length=50)
+    args = models.JSONField(default=dict)
+    # The project's slug; empty for a job of the whole site.
+    project = models.CharField(max_length=50, blank=True, db_index=True)
+    # Jobs with one key wait as one job, and never run side by side.
+    key = models.CharField(max_length=100, blank=True)
+    priority = models.SmallIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    created_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    run_after = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=100, blank=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    progressed_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    # Counts and remarks when done, the cause when failed: each a `normalizers.errors.Note` as a dict.
+    notes = models.JSONField(default=list)
+    result_url = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["key"], condition=Q(state="queued"), name="queued_job_key")]
+
+
+class JobFile(models.Model):
+    """An upload. It travels through the database, so workers need no shared disk."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    seen_at = models.DateTimeField()

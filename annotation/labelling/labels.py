@@ -1,0 +1,123 @@
+"""Saving a label and submitting a document."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import F
+from django.http import Http404
+from django.utils import timezone
+
+from annotation.common.errors import Refusal
+from annotation.corpus.models import Member
+from annotation.labelling.models import Assignment, Label, Round, State
+from annotation.labelling.signals import evidence_changed
+from normalizers.documents import answer_key
+from normalizers.errors import InputError
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A label as its sender describes it."""
+
+    key: str
+    state: str = State.ANSWERED
+    # None unless answered; empty for NIL.
+    concepts: Sequence[str] | None = None
+    nil_reason: str = ""
+    flagged: bool = False
+    comment: str = ""
+    # The key of the newest label that the sender knew of: empty for none, None to skip the check.
+    previous: str | None = None
+    active_ms: int = 0
+    # The version on the sender's screen, if known.
+    guideline_version: int | None = None
+    candidates: Sequence[str] = ()
+    picked_by: str = ""
+    rank: int | None = None
+
+
+def next_revision(round_id: int) -> int:
+    """Advance the round's revision. Its row stays locked, so changes commit in revision order."""
+    rounds = Round.objects.filter(pk=round_id)
+    rounds.update(revision=F("revision") + 1)
+    return rounds.values_list("revision", flat=True).get()
+
+
+@transaction.atomic
+def save_label(*, member: Member, assignment_id: int, draft: Draft) -> Label:
+    """Add a label to the member's own assignment. It becomes the answer even if `stale`."""
+    project = member.project
+    own = Assignment.objects.filter(pk=assignment_id, annotator=member.user, round__project=project)
+    found = own.select_for_update(no_key=True).values_list(
+        "round", "round__revision", "round__closed_at", "locked_at", "label_key", "active_ms"
+    )
+    try:
+        round_id, revision, closed_at, locked_at, newest_key, active_ms = found.get()
+    except Assignment.DoesNotExist:
+        raise Http404 from None
+    if newest_key and (stored := Label.objects.filter(assignment=assignment_id, key=draft.key).first()):
+        return stored
+    if closed_at:
+        raise Refusal("This round is closed.")
+    if locked_at:
+        raise Refusal("This document has been submitted, so its answers are locked.")
+
+    verdict = _verdict(member, draft)
+    version = project.guideline_version
+    label = Label.objects.create(
+        assignment_id=assignment_id,
+        key=draft.key,
+        stale=draft.previous not in (None, newest_key),
+        active_ms=draft.active_ms,
+        guideline_version=version
+        if draft.guideline_version is None
+        else min(draft.guideline_version, version),
+        edition_id=project.edition_id,
+        candidates=list(draft.candidates),
+        picked_by=draft.picked_by,
+        rank=draft.rank,
+        **verdict,
+    )
+    # The query above locked the round's row too, so this spares `next_revision`'s read.
+    Round.objects.filter(pk=round_id).update(revision=revision + 1)
+    Assignment.objects.filter(pk=assignment_id).update(
+        label_key=draft.key, active_ms=active_ms + draft.active_ms, revision=revision + 1, **verdict
+    )
+    return label
+
+
+def _verdict(member: Member, draft: Draft) -> dict[str, str | bool]:
+    if (draft.state == State.ANSWERED) != (draft.concepts is not None):
+        raise InputError(
+            "An answer needs a list of concepts, which is empty for NIL. Other states take none."
+        )
+    is_nil = draft.concepts is not None and not draft.concepts
+    if is_nil != bool(draft.nil_reason):
+        raise InputError("NIL needs a reason, and only NIL takes one.")
+    vocabulary = member.project.catalogue.vocabulary
+    return {
+        "state": draft.state,
+        "answer": "" if draft.concepts is None else answer_key(vocabulary.resolve(draft.concepts)),
+        "nil_reason": draft.nil_reason,
+        "flagged": draft.flagged,
+        "comment": draft.comment,
+    }
+
+
+@transaction.atomic
+def submit_document(*, member: Member, round: Round, document_id: int) -> None:
+    """Lock the member's answers in one document. Submitting twice changes nothing."""
+    member.project.lock()
+    own = round.assignments.filter(annotator=member.user, document=document_id)
+    locks = dict(own.values_list("mention", "locked_at"))
+    if not locks:
+        raise Http404
+    mention_ids = [mention_id for mention_id, locked_at in locks.items() if locked_at is None]
+    if not mention_ids:
+        return
+    round.refresh_from_db()
+    if round.closed_at:
+        raise Refusal("This round is closed.")
+    own.filter(locked_at=None).update(locked_at=timezone.now(), revision=next_revision(round.pk))
+    evidence_changed.send(Round, project=member.project, mention_ids=mention_ids)
