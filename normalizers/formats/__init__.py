@@ -13,7 +13,7 @@ from normalizers.formats.collect import collect
 from normalizers.formats.jsonl import document_record, write_jsonl
 from normalizers.formats.mentions_table import MENTION_COLUMNS, mention_rows
 from normalizers.formats.results import DocumentsFile, VocabularyFile
-from normalizers.formats.source import file_text, located
+from normalizers.formats.source import JAPANESE_ENCODINGS, file_text, located
 from normalizers.formats.table import write_table
 
 __all__ = [
@@ -76,4 +76,5 @@ def read_documents(data: bytes, name: str) -> DocumentsFile:
 
 def read_labels(data: bytes, name: str) -> list[LabelRow]:
     with located(file=name):
-        return labels_table.read(file_text(data))
+        # A few names among digits cannot tell cp932 from cp1252, and would come out garbled.
+        return labels_table.read(file_text(data, JAPANESE_ENCODINGS))

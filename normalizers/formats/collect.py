@@ -50,6 +50,9 @@ def collect(read: Iterable[Document]) -> DocumentsFile:
                 line=repeated_spans[0].line,
             )
         )
+    if blank := [document for document in documents.values() if not document.text.strip()]:
+        params = {"count": len(blank), "document": blank[0].id}
+        notes.append(Note("Documents with no text: {count}, such as {document}.", params, line=blank[0].line))
     return DocumentsFile(list(documents.values()), notes)
 
 
@@ -58,7 +61,8 @@ def add_mention(document: Document, mention: Mention) -> None:
     start, end = mention.start, mention.end
     if not 0 <= start < end <= len(document.text):
         raise InputError(
-            "In document {document}, the span {start}–{end} is empty or lies outside the text of {length} characters.",
+            "In document {document}, the span {start}–{end} is empty or lies "
+            "outside the text of {length} characters.",
             document=values.quoted(document.id),
             start=start,
             end=end,
@@ -75,7 +79,8 @@ def add_mention(document: Document, mention: Mention) -> None:
     found = document.text[start:end]
     if mention.text and mention.text != found:
         raise InputError(
-            "In document {document}, the mention “{mention}” is not at {start}–{end}, where the text has “{found}”. "
+            "In document {document}, the mention “{mention}” is not at {start}–{end}, "
+            "where the text has “{found}”. "
             "Offsets count Unicode code points from 0, and the end is exclusive.",
             document=values.quoted(document.id),
             mention=values.quoted(mention.text),
@@ -131,7 +136,8 @@ def _merge(first: Document, repeat: Document) -> None:
 
 def conflict(first: Document, field: str) -> InputError:
     return InputError(
-        "Document {document} is also on line {other}, with a different “{field}”. Give each document its own id.",
+        "Document {document} is also on line {other}, with a different “{field}”. "
+        "Give each document its own id.",
         document=values.quoted(first.id),
         other=first.line or 1,
         field=field,
@@ -144,7 +150,8 @@ def _distinct_mentions(document: Document) -> list[Mention]:
         first = by_span.setdefault((mention.start, mention.end), mention)
         if first is not mention and first != mention:
             raise InputError(
-                "In document {document}, the span {start}–{end} is given twice with different values. Keep one.",
+                "In document {document}, the span {start}–{end} is given twice with different values. "
+                "Keep one.",
                 document=document.id,
                 start=mention.start,
                 end=mention.end,

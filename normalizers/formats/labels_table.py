@@ -38,7 +38,8 @@ def read(text: str) -> list[LabelRow]:
             )
             if first != label:
                 raise InputError(
-                    "{annotator} has a different row for {start}–{end} of document {document} on line {other}. Keep one.",
+                    "{annotator} has a different row for {start}–{end} of document "
+                    "{document} on line {other}. Keep one.",
                     annotator=label.annotator,
                     start=label.start,
                     end=label.end,
@@ -78,7 +79,8 @@ def _label(row: dict[str, str], line: int) -> LabelRow:
         )
     if state and (state == "answered") != (label.concepts is not None):
         raise InputError(
-            "The state “{state}” does not fit “concepts”: an answered row needs codes or NIL, and any other has none.",
+            "The state “{state}” does not fit “concepts”: an answered row needs codes or NIL, "
+            "and any other has none.",
             state=state,
         )
     return label

@@ -1,5 +1,6 @@
 """The 傷病名マスター of 社会保険診療報酬支払基金 (`b_YYYYMMDD.txt`), which has no header."""
 
+import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -58,13 +59,13 @@ def read(text: str) -> VocabularyFile:
                 raise InputError("This is not a whole row of the disease master. Download the file again.")
             cells = [cell.strip() for cell in row[:USED_COLUMNS]]
             code = _code(cells[CODE])
-            if cells[CHANGE] in RETIRED:
+            if _flag(cells[CHANGE]) in RETIRED:
                 retired[code] = _code(cells[SUCCESSOR] or code)
             elif code != PLACEHOLDER:
                 name = _name(code, cells)
                 if code not in names:
                     names[code] = name
-                    exchange_code = cells[EXCHANGE_CODE]
+                    exchange_code = unicodedata.normalize("NFKC", cells[EXCHANGE_CODE]).upper()
                     by_exchange_code[code if exchange_code in NO_EXCHANGE_CODE else exchange_code].append(
                         name
                     )
@@ -81,8 +82,13 @@ def _is_master_row(cells: list[str]) -> bool:
     return (
         len(cells) >= USED_COLUMNS
         and cells[KIND].strip().upper() == DISEASE_MASTER
-        and cells[CHANGE].strip().isdecimal()
+        and _flag(cells[CHANGE]).isdecimal()
     )
+
+
+def _flag(cell: str) -> str:
+    """pandas writes 3 as 3.0 in a column that has a blank."""
+    return cell.strip().partition(".")[0]
 
 
 def _first_row(text: str) -> Start | None:
@@ -99,7 +105,7 @@ def _code(cell: str) -> str:
 
 def _name(code: str, cells: list[str]) -> Name:
     return Name(
-        cells[ADOPTION] == ADOPTED_AS_SYNONYM,
+        _flag(cells[ADOPTION]) == ADOPTED_AS_SYNONYM,
         code,
         values.checked(cells[NAME], "傷病名基本名称", limits.NAME_LENGTH, required=True),
         values.checked(cells[SHORT_NAME], "傷病名省略名称", limits.NAME_LENGTH),

@@ -13,7 +13,7 @@ from normalizers.formats import limits
 from normalizers.formats.collect import add_mention
 from normalizers.formats.source import located
 
-_OPENING = re.compile(r"\s*<[?!\w]")
+_OPENING = re.compile(r"\s*<[?!A-Za-z]")
 # The line breaks that set an article's text apart from its tags. An indent of the first line is text.
 _LAYOUT_BEFORE = re.compile(r"(?:[ \t]*\n)*")
 

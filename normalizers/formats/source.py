@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -13,7 +13,8 @@ import chardet
 from normalizers.errors import InputError
 from normalizers.formats import limits
 
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
+JAPANESE_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp932")
+ENCODINGS = (*JAPANESE_ENCODINGS, "cp1252")
 ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 MASTER_FILE = re.compile(r"(^|/)b_\d+\.(txt|csv)$", re.IGNORECASE)
 # What macOS and Windows add to an archive unasked.
@@ -30,7 +31,7 @@ def located(*, file: str = "", line: int | None = None) -> Iterator[None]:
         raise
 
 
-def file_text(data: bytes) -> str:
+def file_text(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str:
     """The text of a file, or of the one file in a zip archive. Line ends stay as they are."""
     if len(data) > limits.FILE_BYTES:
         raise InputError(
@@ -39,7 +40,9 @@ def file_text(data: bytes) -> str:
         )
     if data.startswith(ZIP_SIGNATURES):
         data = _unpack(data)
-    guess = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, no_match_encoding=None)
+    guess = chardet.detect(
+        data, include_encodings=encodings, max_bytes=len(data) + 1, no_match_encoding="cp932"
+    )
     if guess["encoding"] is None:
         raise InputError(
             "This is not a text file in UTF-8, UTF-16 or Shift_JIS. Save it as UTF-8 text or CSV."
@@ -48,8 +51,7 @@ def file_text(data: bytes) -> str:
         text = data.decode(guess["encoding"])
     except UnicodeDecodeError as error:
         raise InputError(
-            "The file is damaged or mixes encodings: this line is not {encoding}. Save it again as UTF-8.",
-            encoding=guess["encoding"],
+            "This line is damaged, or in an encoding that is not read. Save the file as UTF-8.",
             line=data.count(b"\n", 0, error.start) + 1,
         ) from None
     # Old Japanese systems end a file with Ctrl-Z.

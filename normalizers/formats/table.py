@@ -153,7 +153,8 @@ class Columns:
 
 
 def write_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """CSV for Excel: UTF-8 with a byte order mark, in which no cell runs as a formula. None is an empty cell."""
+    """CSV for Excel: UTF-8 with a byte order mark, in which no cell runs as a formula. "
+    "None is an empty cell."""
     output = io.StringIO(newline="")
     writer = csv.writer(output)
     writer.writerow(map(_inert, columns))

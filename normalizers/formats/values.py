@@ -15,7 +15,7 @@ _AS_TEXT = re.compile(r"""="(.*)"|'(\d+)""")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:([, ])\d{3})(?:\1\d{3})*(?:\.0+)?")
 # Four digits or more, because 250.0 is a real ICD-9 code.
 _CODE_WITH_DECIMALS = re.compile(r"(\d{4,})[.,]0+")
-_ROUNDED = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_EXPONENT = re.compile(r"(\d)(?:[.,](\d+))?E\+(\d{1,3})", re.IGNORECASE)
 _OFFSET = re.compile(r"(-?[0-9]{1,12})(?:\.0+|,00?)?")
 _ICD10_CATEGORY = re.compile(r"^[A-Z]\d\d(?=\d|-\d$)")
 
@@ -60,7 +60,7 @@ def code(value: str, field: str) -> str:
     if value.isascii() and value.isalnum():
         return value
     number = _plain_number(value)
-    if _ROUNDED.fullmatch(number):
+    if _EXPONENT.fullmatch(number):
         raise InputError(
             "A spreadsheet has rounded the code {code}. Format the column as text and enter it again.",
             code=value,
@@ -76,6 +76,9 @@ def _plain_number(value: str) -> str:
         value = match[1] or match[2] or ""
     if match := _GROUPED_DIGITS.fullmatch(value):
         value = value.replace(match[1], "")
+    # Exponent notation is safe only where it still shows every digit.
+    if (match := _EXPONENT.fullmatch(value)) and len(match[2] or "") == int(match[3]):
+        value = match[1] + (match[2] or "")
     return value
 
 

@@ -33,7 +33,8 @@ def read(text: str) -> VocabularyFile:
                 repeats.append(line)
             else:
                 raise InputError(
-                    "The code {code} has two different rows. Keep one, with the other names under “synonyms”.",
+                    "The code {code} has two different rows. Keep one, "
+                    "with the other names under “synonyms”.",
                     code=concept.code,
                 )
     vocabulary = Vocabulary(concepts.values())
