@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.corpus import concepts_api
+
+urlpatterns = [
+    path("api/projects/<slug:slug>/concepts/", concepts_api.search, name="api_search"),
+    path("api/projects/<slug:slug>/concepts/related/", concepts_api.related, name="api_related"),
+]
