@@ -1,0 +1,138 @@
+"""The guideline as one person may read it, as plain data."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+from annotation.corpus.models import Project
+from annotation.guidelines.models import Example, Version
+from annotation.guidelines.triggers import Triggers, triggered
+from annotation.labelling.blindness import Sight
+from annotation.vocabularies.catalogue import Catalogue
+from normalizers.documents import answer_from_key
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").disable("image")
+
+
+@dataclass(frozen=True)
+class NamedConcept:
+    code: str
+    name: str
+
+
+@dataclass(frozen=True)
+class ShownExample:
+    mention_text: str
+    context: str
+    # Empty for NIL; None where the example gives no such answer.
+    accepted: list[NamedConcept] | None
+    rejected: list[NamedConcept] | None
+    source_mention: int | None
+
+    @property
+    def parts(self) -> tuple[str, str, str]:
+        """The context before the mention, the mention, and the context after it."""
+        if self.mention_text in self.context:
+            return self.context.partition(self.mention_text)
+        return "", self.mention_text, f" — {self.context}" if self.context else ""
+
+
+@dataclass(frozen=True)
+class ShownRule:
+    id: int
+    number: int
+    title: str
+    # Markdown.
+    body: str
+    triggers: Triggers
+    trigger_concepts: list[NamedConcept]
+    examples: list[ShownExample]
+    changed_in: int
+
+    @property
+    def html(self) -> SafeString:
+        return _html(self.body)
+
+
+@dataclass(frozen=True)
+class Guideline:
+    version: int
+    rules: list[ShownRule]
+
+    def triggered(
+        self,
+        document_text: str,
+        source: str,
+        spans: Sequence[tuple[int, int]],
+        candidate_codes: Sequence[Sequence[str]],
+    ) -> list[list[int]]:
+        """For each span and its candidates, the numbers of the rules to show."""
+        rules = {rule.number: rule.triggers for rule in self.rules}
+        return triggered(rules, document_text, source, spans, candidate_codes)
+
+    def rule(self, number: int) -> ShownRule | None:
+        return next((rule for rule in self.rules if rule.number == number), None)
+
+
+def snapshot(project: Project) -> list[dict[str, Any]]:
+    """The rules in force, each with the ids of its examples."""
+    examples = defaultdict(list)
+    current = Example.objects.filter(rule__project=project, position__isnull=False).order_by("position", "id")
+    for rule_id, example_id in current.values_list("rule", "id"):
+        examples[rule_id].append(example_id)
+    rules = project.rules.filter(retired_at=None)
+    return [
+        {**rule, "examples": examples[rule["id"]]}
+        for rule in rules.values("id", "number", "title", "body", "triggers", "changed_in")
+    ]
+
+
+def guideline_for(sight: Sight, version: Version | None = None) -> Guideline:
+    """The present guideline or an earlier one, without examples that would give away a hidden answer."""
+    project = sight.project
+    rules = version.rules if version else snapshot(project)
+    visible = Example.objects.filter(pk__in=[pk for rule in rules for pk in rule["examples"]])
+    if rules and sight.is_blind:
+        visible = visible.exclude(source_mention__in=sight.hidden_mentions)
+    examples = {example.pk: _shown_example(example, project.catalogue) for example in visible}
+    return Guideline(
+        version.number if version else project.guideline_version,
+        [_shown_rule(rule, examples, project.catalogue) for rule in rules],
+    )
+
+
+def _shown_rule(rule: dict[str, Any], examples: dict[int, ShownExample], catalogue: Catalogue) -> ShownRule:
+    triggers = Triggers(**rule["triggers"])
+    return ShownRule(
+        id=rule["id"],
+        number=rule["number"],
+        title=rule["title"],
+        body=rule["body"],
+        triggers=triggers,
+        trigger_concepts=_named(triggers.concepts, catalogue),
+        examples=[examples[pk] for pk in rule["examples"] if pk in examples],
+        changed_in=rule["changed_in"],
+    )
+
+
+def _shown_example(example: Example, catalogue: Catalogue) -> ShownExample:
+    accepted, rejected = (
+        _named(answer_from_key(key), catalogue) if key else None
+        for key in (example.accepted, example.rejected)
+    )
+    return ShownExample(example.mention_text, example.context, accepted, rejected, example.source_mention_id)
+
+
+def _named(codes: Sequence[str], catalogue: Catalogue) -> list[NamedConcept]:
+    return [NamedConcept(code, catalogue.name(code)) for code in codes]
+
+
+@lru_cache(maxsize=512)
+def _html(markdown: str) -> SafeString:
+    # Safe because the renderer escapes all HTML and refuses script links.
+    return mark_safe(_MARKDOWN.render(markdown))
