@@ -124,7 +124,8 @@ class _DerivedLinks:
             plausible = long.endswith(short) or long.startswith(f"{short},")
         elif first == second:
             # A name's last word says what kind of thing it is, unless only a qualifier follows.
-            plausible = short[-1] == long[-1] or short in long
+            # After に comes another disease: 肺癌による閉塞性肺炎.
+            plausible = short[-1] == long[-1] or (short in long and f"{short}ニ" not in long)
         else:
             # A cause moves a disease to another chapter: 糖尿病性白内障 is still a 白内障.
             same_chapter = self._chapters[first] == self._chapters[second]
@@ -185,7 +186,9 @@ class _DerivedLinks:
         def distance(other: int) -> tuple[float, int]:
             same_category = self._categories[other] == self._categories[position]
             same_code = self._concepts[other].icd10[:1] == icd10
-            nearness = 0.2 * same_category + 0.1 * same_code
+            # A Japanese name starts with its site.
+            same_start = self._names[other][:1] == name[:1]
+            nearness = 0.2 * same_category + 0.1 * same_code + 0.3 * same_start
             return Indel.normalized_distance(name, self._names[other]) - nearness, other
 
         return sorted(others, key=distance)

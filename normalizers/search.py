@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, combinations, islice
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -18,11 +18,17 @@ MAX_QUERY_LENGTH = 200
 FEW_HITS = 8
 MIN_SIMILARITY = 0.4
 SIMILAR_KEYS = 60
+# How many characters longer than the query a similar name may be.
+MAX_ADDED = 5
+# A similar name is dropped when it scores under this share of the best one.
+SHARE_OF_BEST = 0.7
+MAX_CUTS = 40
 # Comparing a query with every key is quick up to this many characters of keys.
 FULL_SCAN_CHARACTERS = 600_000
 SHORTLIST_KEYS = 4000
 
 _ICD10_QUERY = re.compile(r"[a-z][0-9][0-9.]*")
+_WORDS = re.compile("[a-z0-9]+|[ァ-ヶー]+|.")
 _KANA = re.compile("[ァ-ヶ]")
 _KANJI = re.compile(f"[{KANJI}]")
 # What an IME shows between two kana: はいg.
@@ -85,9 +91,11 @@ class _Keys:
                 yield index
 
     def similar(self, query: str) -> list[tuple[float, Hit]]:
-        choices: list[str] | dict[int, str] = self._keys
+        choices: list[str] | dict[int, str]
         if len(self._joined) > FULL_SCAN_CHARACTERS:
             choices = {index: self._keys[index] for index in self._shortlist(query)}
+        else:
+            choices = self._keys[: bisect_right(self._keys, len(query) + MAX_ADDED, key=len)]
         found = process.extract(
             query,
             choices,
@@ -95,18 +103,27 @@ class _Keys:
             score_cutoff=MIN_SIMILARITY,
             limit=SIMILAR_KEYS,
         )
-        scores = [score + _likeness(query, key) for key, score, _ in found]
-        return list(zip(scores, self.hits(index for _, _, index in found), strict=True))
+        similarity = {index: score for _, score, index in found}
+        # A whole name inside a long mention counts, however little of the mention it is.
+        for index in self._inside(query):
+            similarity.setdefault(index, Indel.normalized_similarity(query, self._keys[index]))
+        scores = [score + _likeness(query, self._keys[index]) for index, score in similarity.items()]
+        return list(zip(scores, self.hits(similarity), strict=True))
+
+    def _inside(self, query: str) -> Iterator[int]:
+        """Keys that are a stretch of the query, without cutting a Latin word or a run of kana."""
+        cuts = [0, *(word.end() for word in _WORDS.finditer(query))][-MAX_CUTS:]
+        for start, end in combinations(cuts, 2):
+            if end - start > 1:
+                yield from self.equal(query[start:end])
 
     def _shortlist(self, query: str) -> Iterator[int]:
-        """Keys that share the query's start, its end or a whole part of it: a typo spares one of them."""
+        """Keys that share the query's start or its end: a typo spares one of them."""
         size = max(1, min(len(query) // 2, 5))
-        for length in sorted(self._by_length, key=lambda length: abs(length - len(query)))[:8]:
-            yield from self._starting_with(query[:size], length)[: SHORTLIST_KEYS // 4]
+        lengths = sorted(self._by_length, key=lambda length: abs(length - len(query)))
+        same_start = chain.from_iterable(self._starting_with(query[:size], length) for length in lengths)
+        yield from islice(same_start, SHORTLIST_KEYS)
         yield from islice(self.containing(query[-size:]), SHORTLIST_KEYS)
-        for start in range(min(len(query), 20)):
-            for end in range(start + 2, min(len(query), start + 30) + 1):
-                yield from self.equal(query[start:end])
 
 
 def _likeness(query: str, key: str) -> float:
@@ -162,7 +179,7 @@ class SearchIndex:
             _collect(found, self._matches(typed), limit)
         is_code = literal.isdigit() or _ICD10_QUERY.fullmatch(literal) or self._vocabulary.get(query)
         if len(found) < min(FEW_HITS, limit) and len(literal) > 1 and not is_code:
-            _collect(found, self._similar(query), limit)
+            _collect(found, self._similar(query, by_reading=not found), limit)
         return list(found.values())
 
     def _spellings(self, query: str) -> list[tuple[_Keys, str, bool]]:
@@ -194,30 +211,32 @@ class SearchIndex:
             yield from self._code_matches(code)
 
     def _code_matches(self, query: str) -> Iterator[Hit]:
-        codes = _with_prefix(self._codes, query, str.lower)
-        hits = (Hit(self._vocabulary.concepts[self._vocabulary.positions[code]], code) for code in codes)
-        first = next(hits, None)
-        is_exact = first is not None and first.matched.lower() == query
-        if first and is_exact:
-            yield first
+        """The concept with this code, then those under this ICD-10 code, then codes that start so."""
+        for code in islice(_with_prefix(self._codes, query, str.lower), 1):
+            if code.lower() == query:
+                yield self._code_hit(code)
         if _ICD10_QUERY.fullmatch(query):
             yield from self._icd10_matches(_plain_icd10(query))
-        if first and not is_exact:
-            yield first
-        yield from hits
+        yield from map(self._code_hit, _with_prefix(self._codes, query, str.lower))
+
+    def _code_hit(self, code: str) -> Hit:
+        return Hit(self._vocabulary.concepts[self._vocabulary.positions[code]], code)
 
     def _icd10_matches(self, query: str) -> Iterator[Hit]:
-        rows = [
-            (inexact, len(concept.name), code, concept)
-            for code in _with_prefix(self._icd10_codes, query, _plain_icd10)
-            for inexact in [_plain_icd10(code) != query]
-            for concept in self._by_icd10[code]
-        ]
+        rows = []
+        for code in _with_prefix(self._icd10_codes, query, _plain_icd10):
+            is_longer = _plain_icd10(code) != query
+            rows += [(is_longer, len(concept.name), code, concept) for concept in self._by_icd10[code]]
         return (Hit(concept, code) for _, _, code, concept in sorted(rows))
 
-    def _similar(self, query: str) -> Iterator[Hit]:
-        scored = chain.from_iterable(keys.similar(folded) for keys, folded, _ in self._spellings(query))
-        return (hit for _, hit in sorted(scored, key=lambda pair: -pair[0]))
+    def _similar(self, query: str, *, by_reading: bool) -> Iterator[Hit]:
+        """Names that only sound alike are noise, unless the query is a mistyped reading."""
+        scored = []
+        for keys, folded, _ in self._spellings(query):
+            if by_reading or keys is self._names:
+                scored += keys.similar(folded)
+        scored.sort(key=lambda pair: -pair[0])
+        return (hit for score, hit in scored if score >= SHARE_OF_BEST * scored[0][0])
 
 
 def _plain_icd10(code: str) -> str:
