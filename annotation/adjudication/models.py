@@ -22,7 +22,7 @@ class Ruling(models.Model):
     """Never changed or deleted: undoing one adds a row."""
 
     mention = models.ForeignKey(Mention, models.CASCADE, related_name="rulings")
-    # Answer keys, the preferred one first. Empty when the row only withdraws a ruling.
+    # Answer keys, the preferred one first. Empty when the row only withdraws the ruling in force.
     answers = models.JSONField(default=list)
     nil_reason = models.CharField(max_length=20, blank=True)
     # Ids of the rounds whose answers this ruling settles.
@@ -43,7 +43,10 @@ class StandingQuerySet(models.QuerySet["Standing"]):
 
 
 class Standing(models.Model):
-    """Where a mention stands, derived from its locked answers and rulings. With no row it is incomplete."""
+    """Where a mention stands, derived from its locked answers and rulings. With no row it is incomplete.
+
+    An incomplete mention has a row only if a round has finished with it, as when someone skipped it.
+    """
 
     mention = models.OneToOneField(Mention, models.CASCADE, primary_key=True, related_name="standing")
     project = models.ForeignKey(Project, models.CASCADE, related_name="standings", db_index=False)
