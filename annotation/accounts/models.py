@@ -1,6 +1,10 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
+
+# Annotators of imported labels are rows whose username holds a "/", which no account's can.
+PLACEHOLDER = models.Q(username__contains="/")
 
 
 class User(AbstractUser):
@@ -9,6 +13,11 @@ class User(AbstractUser):
     first_name = None  # type: ignore[assignment]
     last_name = None  # type: ignore[assignment]
     name = models.CharField(_("Display name"), max_length=200, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(Lower("username"), condition=~PLACEHOLDER, name="one_account_per_name")
+        ]
 
     def __str__(self) -> str:
         return self.name or self.username

@@ -41,9 +41,11 @@ def enqueue(
         )
         for content, name in files:
             JobFile.objects.create(job=job, name=name[-255:], content=content)
-    elif run_after < job.run_after:
-        job.run_after = run_after
-        job.save(update_fields=["run_after"])
+    else:
+        job.run_after = min(job.run_after, run_after)
+        # Whoever asks for work that the server had queued by itself may follow it.
+        job.created_by = job.created_by or user
+        job.save(update_fields=["run_after", "created_by"])
     if not delay:
         transaction.on_commit(wake_worker)
     return job

@@ -34,7 +34,9 @@ class Run:
         if connection.in_atomic_block or time.monotonic() - self._reported_at < PROGRESS_INTERVAL_SECONDS:
             return
         self._reported_at = time.monotonic()
-        Job.objects.filter(pk=self.job.pk).update(done=done, total=total, progressed_at=timezone.now())
+        Job.objects.filter(pk=self.job.pk, attempts=self.job.attempts).update(
+            done=done, total=total, progressed_at=timezone.now()
+        )
 
 
 @dataclass(frozen=True)

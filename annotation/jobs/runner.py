@@ -41,8 +41,15 @@ def due_jobs() -> QuerySet[Job]:
 def run_due(worker: str) -> None:
     """Run jobs until none is due."""
     while job := due_jobs().first():
-        claimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
-            state=Job.State.RUNNING, worker=worker, attempts=F("attempts") + 1, progressed_at=timezone.now()
+        claimed = (
+            due_jobs()
+            .filter(pk=job.pk)
+            .update(
+                state=Job.State.RUNNING,
+                worker=worker,
+                attempts=F("attempts") + 1,
+                progressed_at=timezone.now(),
+            )
         )
         if claimed:
             job.refresh_from_db()
@@ -79,8 +86,12 @@ def _finish(job: Job, state: Job.State, outcome: Outcome) -> None:
 
 def recover_abandoned_jobs(own_worker: str, *, own_worker_is_idle: bool) -> None:
     """Queue again what a dead worker left running, unless the job itself seems to kill workers."""
-    holders = live_workers().exclude(name=own_worker) if own_worker_is_idle else live_workers()
-    for job in Job.objects.filter(state=Job.State.RUNNING).exclude(worker__in=holders.values("name")):
+    others = live_workers().exclude(name=own_worker).values("name")
+    abandoned = Job.objects.filter(state=Job.State.RUNNING).exclude(worker__in=others)
+    if not own_worker_is_idle:
+        # It knows that it is alive, even when a long write or a sleeping laptop has delayed its beat.
+        abandoned = abandoned.exclude(worker=own_worker)
+    for job in abandoned:
         if job.attempts >= MAX_ATTEMPTS:
             cause = Note("The worker stopped {count} times while running this job.", {"count": job.attempts})
             _finish(job, Job.State.FAILED, Outcome([cause]))

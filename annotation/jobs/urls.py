@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.jobs import api, views
+
+urlpatterns = [
+    path("jobs/<int:job_id>/", views.job, name="job"),
+    path("api/jobs/<int:job_id>/", api.job, name="api_job"),
+]

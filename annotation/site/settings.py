@@ -117,6 +117,8 @@ AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 # A ward shares one address, so one person's typing must not lock out the rest.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+# `next` can be an invitation link, which a failed attempt must not store.
+AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "next"]
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
