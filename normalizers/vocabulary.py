@@ -1,7 +1,9 @@
 """A vocabulary as plain data: concepts, and the codes that lead to them."""
 
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import orjson
@@ -52,11 +54,18 @@ class Vocabulary:
         """The answer that these codes stand for, in the concepts' own codes."""
         resolved = set()
         for code in codes:
-            concept = self.get(code)
+            concept = self.get(code) or self.get(self._zero_padded.get(code, code))
             if concept is None:
                 raise InputError("The code {code} is not in the vocabulary.", code=code, file=file, line=line)
             resolved.add(concept.code)
         return tuple(sorted(resolved))
+
+    @cached_property
+    def _zero_padded(self) -> dict[str, str]:
+        """A spreadsheet turns 0701001 into 701001. Where only one code fits, that one is meant."""
+        padded = [code for code in self.positions if code.startswith("0") and code.isdigit()]
+        counts = Counter(code.lstrip("0") for code in padded)
+        return {code.lstrip("0"): code for code in padded if counts[code.lstrip("0")] == 1}
 
     def to_bytes(self) -> bytes:
         columns = {name: [concept[i] for concept in self.concepts] for i, name in enumerate(Concept._fields)}

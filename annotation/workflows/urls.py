@@ -1,3 +1,13 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.workflows import home, import_views
+
+urlpatterns = [
+    path("p/<slug:slug>/", home.project_page, name="project"),
+    path("p/<slug:slug>/documents/import/", import_views.documents_page, name="import_documents"),
+    path("p/<slug:slug>/rounds/import/", import_views.labels_page, name="import_labels"),
+    path(
+        "api/projects/<slug:slug>/imports/documents/", import_views.documents_api, name="api_import_documents"
+    ),
+    path("api/projects/<slug:slug>/imports/labels/", import_views.labels_api, name="api_import_labels"),
+]
