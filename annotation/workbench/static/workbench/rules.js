@@ -1,0 +1,38 @@
+// The rules pane: those that the mention triggers, or all of them.
+import { byId, request, urls } from "./context.js";
+
+let triggered = [];
+let showingAll = false;
+
+export const rulesVersion = () => Number(byId("rules").dataset.version);
+
+export function showRules(numbers = triggered) {
+  if (String(numbers) !== String(triggered) && !showingAll) byId("rules-pane").scrollTop = 0;
+  triggered = numbers;
+  let shown = 0;
+  for (const rule of byId("rules").querySelectorAll(".shown-rule")) {
+    const applies = numbers.includes(Number(rule.dataset.number));
+    rule.hidden = !applies && !showingAll;
+    rule.classList.toggle("applies", applies && showingAll);
+    if (!rule.hidden) shown += 1;
+  }
+  byId("no-rules").hidden = shown > 0;
+}
+
+export function toggleAllRules() {
+  showingAll = !showingAll;
+  byId("all-rules").setAttribute("aria-pressed", showingAll);
+  showRules();
+  // With the focus there, Page Down and Space scroll the rules.
+  if (showingAll) byId("rules-pane").focus();
+  else byId("rules-pane").blur();
+}
+
+export async function updateRules() {
+  const version = rulesVersion();
+  const response = await request(urls.rules);
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  byId("rules-pane").innerHTML = await response.text();
+  showRules();
+  if (rulesVersion() === version) throw new Error("The guideline has not changed.");
+}

@@ -1,0 +1,235 @@
+// The annotator's screen: where the person is, and what each action does there.
+import { embedded } from "../common/dom.js";
+import { describe, showAnswers, verdictNodes } from "./answers.js";
+import { Chooser } from "./chooser.js";
+import { takeActiveMs, timeMention } from "./clock.js";
+import { byId, say } from "./context.js";
+import { askFlag, askSubmit, Switcher } from "./dialogs.js";
+import { bindActions } from "./keys.js";
+import { List } from "./list.js";
+import { queue } from "./queue.js";
+import { rulesVersion, showRules, toggleAllRules } from "./rules.js";
+import { startSending } from "./status.js";
+import * as store from "./store.js";
+import { markCurrent, onMentionClick, paintAll, showText } from "./text.js";
+
+const WRITING = ["noConcept", "notCondition", "several", "confirmSeveral", "skip", "flag", "submit"];
+
+let doc = null;
+/** The current mention's place. While reviewing, the place to return to. */
+let index = 0;
+let reviewing = false;
+/** Counts moves, so that a document that arrives after the person has moved on is not opened. */
+let moves = 0;
+const undoable = [];
+
+const chooser = new Chooser(answerWith);
+const answers = new List(byId("answers"), goToMention);
+const switcher = new Switcher((id) => switchDocument(() => id));
+
+const current = () => doc.mentions[index];
+const isUntouched = (mention) => mention.verdict.state === "untouched";
+const tell = (word, values) => (byId("message").textContent = word ? say(word, values) : "");
+
+function showProgress() {
+  const rows = [...store.progress.values()];
+  const sum = (count) => rows.reduce((total, row) => total + count(row), 0);
+  const [done, total] = [sum((row) => row.answered + row.skipped), sum((row) => row.mentions)];
+  const submitted = sum((row) => row.submitted);
+  if (rows.length) {
+    Object.assign(byId("progress"), { max: total, value: done });
+    byId("progress-text").textContent = say("progress", { done, total, submitted, documents: rows.length });
+  }
+  byId("finished").hidden = !rows.length || submitted < rows.length || queue.pending.length > 0;
+  const lock = doc.submitted ? (store.isSubmitting(doc) ? "submitting" : "submitted") : doc.closed && "closed";
+  byId("document-lock").textContent = lock ? say(lock) : "";
+}
+
+/** Everything that can change while the person stays where they are. */
+function showState() {
+  const locked = store.isLocked(doc);
+  for (const button of document.querySelectorAll("[data-action]")) {
+    button.disabled = locked && WRITING.includes(button.dataset.action);
+  }
+  byId("verdict").replaceChildren(...verdictNodes(current()));
+  showRules(reviewing ? [] : (current().rules ?? []));
+  showProgress();
+}
+
+function goTo(place, review = false) {
+  moves += 1;
+  [index, reviewing] = [place, review];
+  const mention = current();
+  byId("choosing").hidden = review;
+  byId("reviewing").hidden = !review;
+  markCurrent(review ? null : mention);
+  timeMention(review ? null : mention);
+  byId("mention").textContent = mention.text;
+  byId("certainty").textContent = mention.certainty;
+  byId("position").textContent = `${index + 1} / ${doc.mentions.length}`;
+  showState();
+  chooser.open(mention, store.isLocked(doc));
+  if (review) showAnswers(answers, doc, -1);
+  store.lookAhead(doc, index);
+}
+
+function goToMention(mention) {
+  if (mention) goTo(doc.mentions.indexOf(mention));
+}
+
+/** Open at `mention`, or else at the first untouched one, or else at the review. */
+function openDocument(opened, mention) {
+  // A reload then stays in this document.
+  if (doc) history.replaceState(null, "", `?document=${opened.id}`);
+  doc = opened;
+  byId("document-name").textContent = doc.name;
+  byId("document-title").textContent = doc.title || doc.name;
+  byId("document-source").textContent = doc.source;
+  showText(doc);
+  const start = mention ?? (store.isLocked(doc) ? undefined : doc.mentions.find(isUntouched));
+  goTo(start ? doc.mentions.indexOf(start) : 0, !start);
+}
+
+/** Open the document whose id `choose` gives once the list of documents is known. */
+async function switchDocument(choose) {
+  const move = ++moves;
+  try {
+    await store.loadProgress();
+    const id = choose();
+    const opened = id && (await store.loadDocument(id));
+    if (opened && move === moves) openDocument(opened);
+  } catch {
+    tell("unreachable");
+  }
+}
+
+function stepDocument(step) {
+  switchDocument(() => {
+    const ids = [...store.progress.keys()];
+    return ids[ids.indexOf(doc.id) + step];
+  });
+}
+
+function save(mention, verdict, { picked_by = "", rank = null } = {}) {
+  store.saveLabel(doc, mention, verdict, {
+    picked_by,
+    rank,
+    active_ms: takeActiveMs(mention),
+    guideline_version: rulesVersion(),
+    candidates: (mention.candidates ?? []).map(({ code }) => code),
+  });
+}
+
+function change(fields, pick) {
+  const mention = current();
+  undoable.push({ doc, mention, verdict: mention.verdict });
+  save(mention, { ...mention.verdict, ...fields }, pick);
+  tell("recorded", { mention: mention.text, answer: describe(mention) });
+}
+
+/** Record a verdict, and move on to the next untouched mention or, if none is left, to the review. */
+function decide(state, concepts, nil_reason = "", pick = undefined) {
+  if (store.isLocked(doc)) return tell("readOnly");
+  change({ state, concepts, nil_reason }, pick);
+  const later = doc.mentions.findIndex((mention, i) => i > index && isUntouched(mention));
+  const next = later >= 0 ? later : doc.mentions.findIndex(isUntouched);
+  goTo(next >= 0 ? next : index, next < 0);
+}
+
+function answerWith(picks) {
+  const codes = picks.map(({ code }) => code);
+  const firstPicked = picks.find(({ picked_by }) => picked_by);
+  decide("answered", codes, "", firstPicked);
+}
+
+function undo() {
+  const last = undoable.at(-1);
+  if (!last) return tell("nothingToUndo");
+  if (store.isLocked(last.doc)) return tell("readOnly");
+  undoable.pop();
+  if (last.doc !== doc) openDocument(last.doc, last.mention);
+  save(last.mention, last.verdict, { picked_by: "undo" });
+  goToMention(last.mention);
+  tell("undone", { mention: last.mention.text, answer: describe(last.mention) });
+}
+
+function submit() {
+  store.submitDocument(doc);
+  tell("");
+  goTo(index, true);
+  switchDocument(() => store.openDocumentsAfter(doc)[0]);
+}
+
+const ANYWHERE = {
+  undo,
+  rules: toggleAllRules,
+  help: () => byId("help-dialog").showModal(),
+  review: () => goTo(index, !reviewing),
+  previousDocument: () => stepDocument(-1),
+  nextDocument: () => stepDocument(1),
+  documents: () => store.loadProgress().then(() => switcher.open(doc.id), () => tell("unreachable")),
+  submit() {
+    const { untouched } = store.tally(doc);
+    if (untouched) askSubmit(untouched, submit);
+    else submit();
+  },
+};
+
+const AT_MENTION = {
+  back: () => index > 0 && goTo(index - 1),
+  next: () => (index + 1 < doc.mentions.length ? goTo(index + 1) : goTo(index, true)),
+  up: () => chooser.list.move(-1),
+  down: () => chooser.list.move(1),
+  pick: (number) => chooser.pick(chooser.list.items[number - 1]),
+  enter: () => chooser.enter(),
+  escape: () => chooser.escape(),
+  search: () => chooser.input.focus(),
+  browse: () => chooser.browse(),
+  several: () => chooser.toggleSeveral(),
+  confirmSeveral: () => chooser.confirmSeveral(),
+  noConcept: () => decide("answered", [], "no_concept"),
+  notCondition: () => decide("answered", [], "not_condition"),
+  skip: () => decide("skipped", null),
+  flag: () =>
+    askFlag(current().verdict, (fields) => {
+      change(fields);
+      markCurrent(current());
+      showState();
+    }),
+};
+
+function moveInReview(step) {
+  answers.move(step);
+  markCurrent(answers.current);
+}
+
+const IN_REVIEW = {
+  back: () => goTo(index),
+  next: () => goTo(0),
+  escape: () => goTo(index),
+  up: () => moveInReview(-1),
+  down: () => moveInReview(1),
+  enter: () => goToMention(answers.current),
+};
+
+bindActions((action, argument) => {
+  if (store.isLocked(doc) && WRITING.includes(action)) return tell("readOnly");
+  (ANYWHERE[action] ?? (reviewing ? IN_REVIEW : AT_MENTION)[action])?.(argument);
+});
+onMentionClick(goToMention);
+
+const first = store.adopt(embedded("first-document"));
+const asked = new URLSearchParams(location.search);
+openDocument(first, first.byAssignment.get(Number(asked.get("assignment"))));
+if (store.isSubmitting(first) && !asked.has("document")) switchDocument(() => store.openDocumentsAfter(first)[0]);
+
+store.arrivals.addEventListener("change", () => {
+  showState();
+  chooser.refresh(store.isLocked(doc));
+});
+store.arrivals.addEventListener("verdicts", () => {
+  paintAll();
+  if (reviewing) showAnswers(answers, doc, answers.cursor);
+});
+queue.addEventListener("change", showProgress);
+startSending();

@@ -1,0 +1,199 @@
+// The round's documents as this tab knows them: the server's state, overlaid with what is still queued.
+import { read, urls } from "./context.js";
+import { queue, randomKey } from "./queue.js";
+import { rulesVersion, updateRules } from "./rules.js";
+
+const DOCUMENTS_AHEAD = 3;
+const RETRY_MS = 3000;
+const page = location.pathname;
+
+export const concepts = new Map();
+/** Fires "change" when something has arrived from the server, and "verdicts" if it changed any. */
+export const arrivals = new EventTarget();
+/** Each document's progress, by id and in order. Empty until the list has arrived. */
+export const progress = new Map();
+
+const documents = new Map();
+const loading = new Map();
+let listing = null;
+let place = null;
+let fetchingAhead = false;
+
+const arrived = () => arrivals.dispatchEvent(new Event("change"));
+const queued = () => queue.pending.filter((entry) => entry.page === page);
+
+function verdictsChanged() {
+  arrived();
+  arrivals.dispatchEvent(new Event("verdicts"));
+}
+
+export const isLocked = (doc) => doc.submitted || doc.closed;
+export const isSubmitting = (doc) => queued().some((entry) => !entry.assignment && entry.document === doc.id);
+
+export function tally(doc) {
+  const counts = { answered: 0, skipped: 0, untouched: 0, flagged: 0 };
+  for (const { verdict, concealed } of doc.mentions) {
+    if (!concealed) counts[verdict.state] += 1;
+    if (verdict.flagged) counts.flagged += 1;
+  }
+  return counts;
+}
+
+function recount(doc) {
+  const row = progress.get(doc.id);
+  if (row && !doc.mentions.some((m) => m.concealed)) Object.assign(row, tally(doc), { submitted: doc.submitted });
+}
+
+function absorbAdvice(doc, reply) {
+  for (const [code, card] of Object.entries(reply.concepts)) concepts.set(code, card);
+  for (const { assignment, candidates, rules } of reply.advice) {
+    const mention = doc.byAssignment.get(assignment);
+    if (!mention) continue;
+    // Candidates that have been on screen never move.
+    mention.candidates ??= candidates;
+    Object.assign(mention, { rules, rulesVersion: reply.guideline_version });
+  }
+}
+
+function overlay(doc, entries) {
+  for (const { document, assignment, key, body } of entries) {
+    if (document !== doc.id) continue;
+    const mention = doc.byAssignment.get(assignment);
+    if (!assignment) doc.submitted = true;
+    else if (mention) {
+      const { state, concepts, nil_reason, flagged, comment } = body;
+      Object.assign(mention, { label_key: key, verdict: { state, concepts, nil_reason, flagged, comment } });
+    }
+  }
+  recount(doc);
+}
+
+export function adopt(doc, entries = queued()) {
+  doc.characters = Array.from(doc.text);
+  doc.byAssignment = new Map(doc.mentions.map((mention) => [mention.assignment, mention]));
+  for (const mention of doc.mentions) mention.text = doc.characters.slice(mention.start, mention.end).join("");
+  absorbAdvice(doc, doc);
+  overlay(doc, entries);
+  documents.set(doc.id, doc);
+  return doc;
+}
+
+export function loadDocument(id) {
+  if (!loading.has(id)) {
+    // An entry that is confirmed during the request may be missing from the reply.
+    const before = queued();
+    const fetched = documents.get(id) ?? read(`${urls.documents}${id}/`).then((d) => adopt(d, [...before, ...queued()]));
+    loading.set(id, Promise.resolve(fetched));
+    loading.get(id).catch(() => loading.delete(id));
+  }
+  return loading.get(id);
+}
+
+export function loadProgress() {
+  listing ??= (async () => {
+    const before = queued();
+    for (const row of (await read(urls.documents)).documents) progress.set(row.id, row);
+    for (const entry of [...before, ...queued()]) {
+      const row = progress.get(entry.document);
+      if (row && !entry.assignment) row.submitted = true;
+    }
+    documents.forEach(recount);
+    arrived();
+  })();
+  listing.catch(() => (listing = null));
+  return listing;
+}
+
+/** Ids of the unsubmitted documents after this one, then of those before it. */
+export function openDocumentsAfter(doc) {
+  const ids = [...progress.values()].filter((row) => !row.submitted && row.id !== doc.id).map((row) => row.id);
+  return [...ids.filter((id) => id > doc.id), ...ids.filter((id) => id < doc.id)];
+}
+
+/** The next request worth making ahead of the person, if any. */
+function nextFetch() {
+  const { doc, index } = place;
+  const unadvised = (mention) => !(mention.rulesVersion >= rulesVersion());
+  const advise = (offset) => async () => {
+    const reply = await read(`${urls.documents}${doc.id}/advice/`, { offset });
+    absorbAdvice(doc, reply);
+    if (unadvised(doc.mentions[offset])) throw new Error("The document has changed on the server.");
+  };
+  if (doc.mentions.some((mention) => mention.rulesVersion > rulesVersion())) return updateRules;
+  const ahead = doc.mentions.findIndex((mention, i) => i >= index && unadvised(mention));
+  if (ahead >= 0 && ahead < index + 10) return advise(ahead);
+  if (!progress.size) return loadProgress;
+  const next = openDocumentsAfter(doc).slice(0, DOCUMENTS_AHEAD).find((id) => !documents.has(id));
+  if (next) return () => loadDocument(next);
+  const rest = ahead >= 0 ? ahead : doc.mentions.findIndex(unadvised);
+  return rest >= 0 ? advise(rest) : null;
+}
+
+async function fetchAhead() {
+  try {
+    for (let step; (step = nextFetch()); ) {
+      await step();
+      arrived();
+    }
+    fetchingAhead = false;
+  } catch {
+    setTimeout(fetchAhead, RETRY_MS);
+  }
+}
+
+/** Fetch, in the background, what the person will need next from here. */
+export function lookAhead(doc, index) {
+  place = { doc, index };
+  if (!fetchingAhead) setTimeout(fetchAhead);
+  fetchingAhead = true;
+}
+
+export function saveLabel(doc, mention, verdict, circumstances) {
+  const { assignment } = mention;
+  const key = randomKey();
+  const body = { key, ...verdict, ...circumstances, previous: mention.label_key };
+  const url = urls.label.replace(/0(?=\/labels\/$)/, assignment);
+  Object.assign(mention, { verdict, label_key: key, changedAt: performance.now() });
+  recount(doc);
+  queue.add({ key, url, body, page, document: doc.id, assignment });
+}
+
+export function submitDocument(doc) {
+  Object.assign(doc, { submitted: true, submittedAt: performance.now() });
+  recount(doc);
+  queue.add({ key: randomKey(), url: `${urls.documents}${doc.id}/submit/`, body: {}, page, document: doc.id });
+}
+
+/** Show the server's verdicts again, except where the person has acted since asking. */
+async function resync(doc) {
+  const [askedAt, before] = [performance.now(), queued()];
+  const fresh = await read(`${urls.documents}${doc.id}/`);
+  for (const [code, card] of Object.entries(fresh.concepts)) concepts.set(code, card);
+  const untouchedSince = (assignment) => !(doc.byAssignment.get(assignment)?.changedAt >= askedAt);
+  for (const { assignment, verdict, label_key } of fresh.mentions) {
+    if (untouchedSince(assignment)) Object.assign(doc.byAssignment.get(assignment) ?? {}, { verdict, label_key });
+  }
+  Object.assign(doc, { closed: fresh.closed, submitted: fresh.submitted || doc.submittedAt >= askedAt });
+  const refused = new Set(queue.entries.filter((entry) => entry.problem?.refused).map((entry) => entry.key));
+  overlay(doc, [...before.filter((e) => !refused.has(e.key) && untouchedSince(e.assignment)), ...queued()]);
+  verdictsChanged();
+}
+
+const troubled = new Set();
+
+queue.addEventListener("problem", ({ detail: entry }) => {
+  if (entry.page !== page) return;
+  if (!entry.assignment && progress.has(entry.document)) progress.get(entry.document).submitted = false;
+  troubled.add(entry.key);
+  // If this fails, the notice of the problem still stands.
+  if (documents.has(entry.document)) resync(documents.get(entry.document)).catch(() => {});
+});
+
+// An entry that is sent again counts again.
+queue.addEventListener("change", () => {
+  for (const entry of troubled.size ? queued() : []) {
+    if (!troubled.delete(entry.key) || !documents.has(entry.document)) continue;
+    overlay(documents.get(entry.document), [entry]);
+    verdictsChanged();
+  }
+});
