@@ -27,6 +27,7 @@ class NamedConcept:
 
 @dataclass(frozen=True)
 class ShownExample:
+    id: int
     mention_text: str
     context: str
     # Empty for NIL; None where the example gives no such answer.
@@ -125,7 +126,9 @@ def _shown_example(example: Example, catalogue: Catalogue) -> ShownExample:
         _named(answer_from_key(key), catalogue) if key else None
         for key in (example.accepted, example.rejected)
     )
-    return ShownExample(example.mention_text, example.context, accepted, rejected, example.source_mention_id)
+    return ShownExample(
+        example.pk, example.mention_text, example.context, accepted, rejected, example.source_mention_id
+    )
 
 
 def _named(codes: Sequence[str], catalogue: Catalogue) -> list[NamedConcept]:

@@ -1,0 +1,66 @@
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
+from django.views.decorators.http import require_POST, require_safe
+
+from annotation.corpus.access import project_view
+from annotation.corpus.models import Member, Role
+from annotation.guidelines.api import rule_record
+from annotation.guidelines.reading import guideline_for
+from annotation.guidelines.starter import add_starter_rules
+from annotation.labelling.blindness import Sight
+
+VERSIONS_PER_PAGE = 50
+
+
+@require_safe
+@project_view(Role.ANNOTATOR)
+def guideline(request: HttpRequest, member: Member, version_number: int | None = None) -> HttpResponse:
+    project = member.project
+    version = None
+    if version_number is not None:
+        version = get_object_or_404(project.guideline_versions, number=version_number)
+    context = {
+        "project": project,
+        "guideline": guideline_for(Sight(project, member.user), version),
+        "version": version,
+        "editable": member.adjudicates and version is None,
+    }
+    return render(request, "guidelines/guideline.html", context)
+
+
+@require_safe
+@project_view(Role.ANNOTATOR)
+def versions(request: HttpRequest, member: Member) -> HttpResponse:
+    newest_first = (
+        member.project.guideline_versions.select_related("author").defer("rules").order_by("-number")
+    )
+    page = Paginator(newest_first, VERSIONS_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "guidelines/versions.html", {"project": member.project, "page": page})
+
+
+@require_safe
+@project_view(Role.ADJUDICATOR)
+def editor(request: HttpRequest, member: Member, rule_number: int | None = None) -> HttpResponse:
+    project = member.project
+    rule = None
+    if rule_number is not None:
+        rule = guideline_for(Sight(project, member.user)).rule(rule_number)
+        if rule is None:
+            raise Http404
+    sources = {*project.documents.exclude(source="").values_list("source", flat=True).distinct()}
+    context = {
+        "project": project,
+        "rule": rule,
+        "record": rule and rule_record(rule),
+        "sources": sorted(sources.union(rule.triggers.sources if rule else ())),
+    }
+    return render(request, "guidelines/editor.html", context)
+
+
+@require_POST
+@project_view(Role.ADJUDICATOR)
+def starter(request: HttpRequest, member: Member) -> HttpResponse:
+    add_starter_rules(project=member.project, actor=member.user, language=get_language())
+    return redirect("guideline", member.project.slug)
