@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.exports import api, views
+
+urlpatterns = [
+    path("p/<slug:slug>/export/", views.export, name="export"),
+    path("api/projects/<slug:slug>/export/", api.export, name="api_export"),
+]

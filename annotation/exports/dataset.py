@@ -1,0 +1,97 @@
+"""What an export holds, as plain data that any format can write."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from django.db import connection, transaction
+
+from annotation.adjudication.gold import fill_in_gold
+from annotation.corpus.documents import plain_documents
+from annotation.corpus.models import Project
+from annotation.exports import history
+from annotation.exports.history import Record
+from annotation.exports.subsets import STATUSES, Subset
+from normalizers.documents import Document
+
+
+@dataclass(frozen=True)
+class Dataset:
+    subset: Subset
+    provenance: Record
+    # Each document, with what an export adds to each of its mentions, in the same order.
+    documents: list[tuple[Document, list[Record]]]
+    mention_ids: list[int]
+    # Mentions by status.
+    left_out: Counter[str]
+
+
+def load_dataset(project: Project, subset: Subset, *, assigned_only: bool = False) -> Dataset:
+    with _one_moment():
+        project.refresh_from_db()
+        provenance = _provenance(project, subset)
+        documents, mentions = plain_documents(project)
+        fill_in_gold(project, mentions)
+        rulings = history.rulings(project)
+        everything = subset == Subset.ALL
+        key, work = ("labels", history.labels) if everything else ("answered_by", history.answerers)
+        by_mention = work(project)
+
+    statuses = {status.value for status in STATUSES[subset]}
+    name = project.catalogue.name
+    mention_ids = []
+    left_out: Counter[str] = Counter()
+    # By identity, as mentions of different documents can be equal.
+    details: dict[int, Record] = {}
+    for pk, mention in mentions.items():
+        if mention.status not in statuses or (assigned_only and pk not in by_mention):
+            left_out[mention.status] += 1
+            continue
+        mention_ids.append(pk)
+        detail = details[id(mention)] = {}
+        if mention.concepts is not None:
+            detail["concept_names"] = [name(code) for code in mention.concepts]
+        if mention.alternatives:
+            detail["alternative_names"] = [[name(code) for code in codes] for codes in mention.alternatives]
+        detail[key] = by_mention.get(pk, [])
+        if pk in rulings:
+            detail["ruling"] = rulings[pk]
+
+    for document in documents:
+        document.mentions = [mention for mention in document.mentions if id(mention) in details]
+    kept = [(d, [details[id(m)] for m in d.mentions]) for d in documents if d.mentions or everything]
+    return Dataset(subset, provenance, kept, mention_ids, left_out)
+
+
+def _provenance(project: Project, subset: Subset) -> Record:
+    edition = project.edition
+    return {
+        "project": project.slug,
+        "subset": subset.value,
+        "vocabulary": edition.vocabulary.name,
+        "edition": edition.label,
+        "edition_checksum": edition.checksum,
+        "guideline_version": project.guideline_version,
+        "goi_version": version("goi"),
+    }
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Read one state of the database while people go on saving."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        # `atomic` would take the write lock here.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                cursor.execute("ROLLBACK")
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            yield

@@ -1,0 +1,74 @@
+"""The one export, which the page, the API and the command all call."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
+from annotation.accounts.audit import audit
+from annotation.accounts.models import User
+from annotation.adjudication.models import Status
+from annotation.common.db import batches
+from annotation.corpus.models import Project
+from annotation.exports.dataset import load_dataset
+from annotation.exports.formats import FORMATS
+from annotation.exports.subsets import Subset
+from annotation.labelling.blindness import Sight
+
+LEFT_OUT_HEADER = "Goi-Left-Out"
+
+
+@dataclass(frozen=True)
+class Export:
+    content: bytes
+    file_name: str
+    media_type: str
+    mentions: int
+    # Mentions by status.
+    left_out: dict[str, int]
+
+    @property
+    def left_out_text(self) -> str:
+        return ", ".join(f"{status}={count}" for status, count in self.left_out.items()) or "none"
+
+    def as_download(self) -> HttpResponse:
+        headers = {
+            "Content-Disposition": content_disposition_header(True, self.file_name),
+            LEFT_OUT_HEADER: self.left_out_text,
+        }
+        return HttpResponse(self.content, content_type=self.media_type, headers=headers)
+
+
+def export_project(*, project: Project, actor: User | None, subset: Subset, format_name: str) -> Export:
+    Sight(project, actor).require_everything()
+    format = FORMATS[format_name]
+    assigned_only = subset == Subset.ALL and format.rows_are_assignments
+    dataset = load_dataset(project, subset, assigned_only=assigned_only)
+    export = Export(
+        content=format.write(dataset),
+        file_name=f"{project.slug}-{subset.value}.{format.extension}",
+        media_type=format.media_type,
+        mentions=len(dataset.mention_ids),
+        left_out={status: dataset.left_out[status] for status in Status.values if dataset.left_out[status]},
+    )
+    with transaction.atomic():
+        # Asked again under the lock: the person may have been given work while the file was written.
+        project.lock()
+        sight = Sight(project, actor)
+        sight.require_everything()
+        if subset == Subset.ALL:
+            sight.record_seen()
+        elif project.rounds.filter(closed_at=None).exists():
+            for mention_ids in batches(dataset.mention_ids):
+                sight.record_seen(mention_ids)
+        audit(
+            "export",
+            actor=actor,
+            project=project.slug,
+            subset=subset.value,
+            format=format_name,
+            mentions=export.mentions,
+            left_out=export.left_out,
+        )
+    return export

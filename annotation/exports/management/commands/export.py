@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from annotation.common.commands import GoiCommand
+from annotation.corpus.access import project_named
+from annotation.exports.exporting import export_project
+from annotation.exports.formats import FORMATS
+from annotation.exports.subsets import Subset
+
+
+class Command(GoiCommand):
+    help = "Write a project's agreed mentions, its gold, or all of its labels."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--project", required=True, metavar="SLUG")
+        parser.add_argument("--subset", choices=Subset.values, default="gold", help="default: gold")
+        parser.add_argument(
+            "--format", choices=list(FORMATS), help="default: that of the output file's name, or else jsonl"
+        )
+        parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+
+    def handle(self, *, project: str, subset: str, format: str | None, output: Path | None, **_: Any) -> None:
+        by_suffix = {f".{known.extension}": name for name, known in FORMATS.items()}
+        format = format or by_suffix.get(output.suffix.lower() if output else "", "jsonl")
+        export = export_project(
+            project=project_named(project), actor=None, subset=Subset(subset), format_name=format
+        )
+        if output:
+            output.write_bytes(export.content)
+        else:
+            self.stdout.buffer.write(export.content)  # type: ignore[attr-defined]
+            self.stdout.flush()
+        self.say(f"Mentions exported: {export.mentions}. Left out: {export.left_out_text}.")
