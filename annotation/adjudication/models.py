@@ -18,6 +18,22 @@ class Status(models.TextChoices):
 GOLD_STATUSES = (Status.AGREED, Status.RULED)
 
 
+class Queue(models.TextChoices):
+    DISPUTED = "disputed", _("Disputed")
+    UNCONFIRMED = "unconfirmed", _("Single or skipped")
+    RULED = "ruled", _("Ruled")
+    AGREED = "agreed", _("Agreed")
+
+
+QUEUE_OF: dict[str, Queue] = {
+    Status.DISPUTED: Queue.DISPUTED,
+    Status.SINGLE: Queue.UNCONFIRMED,
+    Status.INCOMPLETE: Queue.UNCONFIRMED,
+    Status.RULED: Queue.RULED,
+    Status.AGREED: Queue.AGREED,
+}
+
+
 class Ruling(models.Model):
     """Never changed or deleted: undoing one adds a row."""
 
