@@ -28,7 +28,9 @@ def cases_of(sight: Sight, mention_ids: Sequence[int]) -> list[Case]:
     sight.record_seen(mention_ids)
     mentions = Mention.objects.in_bulk(mention_ids)
     evidence = load_evidence(project, mention_ids)
-    in_force = [ruling.ruling_id for found in evidence.values() if (ruling := found.ruling)]
+    in_force = [
+        ruling.ruling_id for found in evidence.values() if (ruling := found.ruling) and ruling.ruling_id
+    ]
     rulings = {r.mention_id: r for r in Ruling.objects.filter(pk__in=in_force).select_related("rule")}
     remarks = defaultdict(list)
     for assignment in (

@@ -172,6 +172,7 @@ const search = conceptSearch({
   list: byId("hits"),
   url: byId("case").dataset.search,
   onEscape: leaveField,
+  onResults: () => byId("hits").scrollIntoView({ block: "nearest" }),
   onPick(card, _, event) {
     if (sending) return;
     leaveField();
@@ -217,6 +218,8 @@ for (const name of ["rule", "reason"]) {
     showRules(current());
   });
 }
+// After a rule is picked with the mouse, digits must choose a side again, not another rule.
+byId("rule").addEventListener("pointerdown", () => byId("rule").addEventListener("change", leaveField, { once: true }));
 addEventListener("beforeunload", (event) => sending && event.preventDefault());
 
 go(0);
