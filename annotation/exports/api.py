@@ -1,11 +1,13 @@
+from typing import Any
+
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.decorators import api_view, renderer_classes
+from rest_framework.decorators import api_view, content_negotiation_class
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.request import Request
 
-from annotation.common.api import JsonRenderer
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Role
 from annotation.exports.exporting import LEFT_OUT_HEADER, export_project
@@ -18,10 +20,11 @@ class ExportSerializer(serializers.Serializer):
     format = serializers.ChoiceField(list(FORMATS))
 
 
-class AnyAccept(JsonRenderer):
-    """Lets a client ask for the file's own media type. Only refusals are rendered."""
+class AnyAccept(DefaultContentNegotiation):
+    """A client may ask for the file's own media type. Refusals are JSON all the same."""
 
-    media_type = "*/*"
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: str | None = None) -> Any:
+        return renderers[0], renderers[0].media_type
 
 
 @extend_schema(
@@ -38,7 +41,7 @@ class AnyAccept(JsonRenderer):
     ],
 )
 @api_view(["POST"])
-@renderer_classes([JsonRenderer, AnyAccept])
+@content_negotiation_class(AnyAccept)
 @project_view(Role.ADMIN)
 def export(request: Request, member: Member) -> HttpResponse:
     """Download a data set. It is a POST because it is audited and counts as having seen the answers."""
