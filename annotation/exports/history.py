@@ -50,7 +50,7 @@ def labels(project: Project) -> dict[int, list[Record]]:
     people = _usernames(project)
     saved = _saved_labels(project)
     rounds = {pk: (number, name) for pk, number, name in project.rounds.values_list("id", "number", "name")}
-    untouched = {
+    untouched: Record = {
         **dict.fromkeys(("concepts", "concept_names", "time", "guideline_version", "edition", "rank")),
         **dict.fromkeys(("nil_reason", "comment", "picked_by"), ""),
         "state": State.UNTOUCHED.value,

@@ -62,5 +62,5 @@ def editor(request: HttpRequest, member: Member, rule_number: int | None = None)
 @require_POST
 @project_view(Role.ADJUDICATOR)
 def starter(request: HttpRequest, member: Member) -> HttpResponse:
-    add_starter_rules(project=member.project, actor=member.user, language=get_language())
+    add_starter_rules(project=member.project, actor=member.user, language=get_language() or "ja")
     return redirect("guideline", member.project.slug)

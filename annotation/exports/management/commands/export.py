@@ -29,6 +29,6 @@ class Command(GoiCommand):
         if output:
             output.write_bytes(export.content)
         else:
-            self.stdout.buffer.write(export.content)  # type: ignore[attr-defined]
+            self.stdout.buffer.write(export.content)
             self.stdout.flush()
         self.say(f"Mentions exported: {export.mentions}. Left out: {export.left_out_text}.")
