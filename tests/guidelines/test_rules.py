@@ -156,7 +156,7 @@ def test_starter_rules_are_added_once_without_examples_that_the_vocabulary_lacks
     assert len(add_starter_rules(project=cast.project, actor=cast.judy, language="en")) == 3
     assert add_starter_rules(project=cast.project, actor=cast.judy, language="ja") == []
     guideline = guideline_for(Sight(cast.project, cast.alice))
-    assert [len(rule.examples) for rule in guideline.rules] == [1, 1, 1]
+    assert [len(rule.examples) for rule in guideline.rules] == [1, 2, 1]
     assert all("Adapted from MedNormJ" in rule.body for rule in guideline.rules)
     spans = [(0, 2), (3, 6), (7, 10)]
     assert guideline.triggered("咳嗽、腫瘤影、肺がん", "RR", spans, [[]] * 3) == [[1], [1, 2, 3], [1, 3]]
