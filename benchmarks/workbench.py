@@ -84,6 +84,8 @@ def open_screen(browser: Browser, url: str, session: str) -> Page:
     context.add_cookies([{"name": "goi_session", "value": session, "domain": "127.0.0.1", "path": "/"}])
     context.add_init_script(PROBES)
     page = context.new_page()
+    # Starting the profile's processes is no part of opening the screen.
+    page.wait_for_timeout(500)
     page.goto(url)
     return page
 

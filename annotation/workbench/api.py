@@ -30,7 +30,7 @@ def documents(request: Request, member: Member, number: int) -> Response:
 @owner_only
 @project_view(Role.ANNOTATOR)
 def document(request: Request, member: Member, number: int, document_id: int) -> Response:
-    """A document with your verdicts, and advice on 25 mentions from the first untouched one."""
+    """A document with your verdicts, and advice on up to 25 mentions around the first untouched one."""
     return Response(Desk(member, own_round(member, number)).document(document_id))
 
 
@@ -63,7 +63,8 @@ def label(request: Request, member: Member, assignment_id: int) -> Response:
     """Add a label to one of your assignments. Earlier labels stay in its history."""
     draft = Draft(**_label_form.run_validation(request.data))
     saved = save_label(member=member, assignment_id=assignment_id, draft=draft)
-    return Response({"key": saved.key, "stale": saved.stale})
+    version = member.project.guideline_version
+    return Response({"key": saved.key, "stale": saved.stale, "guideline_version": version})
 
 
 @extend_schema(

@@ -85,12 +85,13 @@ class Desk:
         ]
 
     def document(self, document_id: int) -> Row:
-        """The text and verdicts, with advice from the first untouched mention on."""
+        """The text and verdicts, with advice on a window that holds the first untouched mention."""
         rows = self._rows(document_id)
         document = Document.objects.get(pk=document_id)
         concealed = self._concealed(document_id, rows)
         mentions = [_mention(row, row["mention"] in concealed) for row in rows]
         first = next((i for i, row in enumerate(rows) if row["state"] == State.UNTOUCHED), 0)
+        first = max(0, min(first, len(rows) - ADVICE_WINDOW))
         advice = self._advice(document, rows[first : first + ADVICE_WINDOW])
         advice["concepts"] |= self._cards(code for m in mentions for code in m["verdict"]["concepts"] or ())
         return {

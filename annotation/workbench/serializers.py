@@ -39,6 +39,7 @@ class WorkLabelSerializer(s.Serializer):
 class WorkSavedSerializer(s.Serializer):
     key = s.CharField()
     stale = s.BooleanField(help_text="The label replaced one that its sender had not seen.")
+    guideline_version = s.IntegerField(help_text="The newest version, so that a screen can catch up.")
 
 
 class WorkSubmittedSerializer(s.Serializer):

@@ -127,7 +127,7 @@ def test_query_counts_do_not_grow_with_the_work(cast, round):
 
 def test_a_save_sent_twice_is_one_label_with_the_concepts_own_code(cast, round):
     replies = [save(cast, round, concepts=["C1-OLD"], previous="").json() for _ in range(2)]
-    assert replies == [{"key": "k", "stale": False}] * 2
+    assert replies == [{"key": "k", "stale": False, "guideline_version": 0}] * 2
     assert list(Label.objects.values_list("answer", "picked_by")) == [("C1", "api")]
 
 

@@ -14,11 +14,12 @@ def test_one_key_picks_and_moves_on_and_the_label_says_how(me):
     shown = me.codes()
     assert me.page.locator(".option[aria-selected], .option[aria-checked=true]").count() == 0
     me.sees(".option", "C34.9")
+    version = int(me.page.get_attribute("#rules", "data-version"))
     me.press("2", "Numpad1")
     me.sees("#mention", "腫瘤")
     assert me.saved("text", "answer", "picked_by", "rank", "guideline_version", "stale") == [
-        ("肺癌", shown[1], "suggestion", 2, 2, 0),
-        ("咳嗽", "R2", "suggestion", 1, 2, 0),
+        ("肺癌", shown[1], "suggestion", 2, version, 0),
+        ("咳嗽", "R2", "suggestion", 1, version, 0),
     ]
     assert me.stored_labels()[0]["candidates"] == shown
     me.sees("#progress-text", "2 / 5")
@@ -184,3 +185,31 @@ def test_a_thousand_mentions_and_five_thousand_documents(annotator):
     me.press("ArrowDown", "Enter")
     me.sees("#document-name", "many-4991")
     assert wait_until(me.stored_labels)[0]["answer"] == "L2"
+
+
+def test_a_changed_guideline_reaches_the_screen_and_moves_no_candidate(me):
+    me.page.wait_for_load_state("networkidle")
+    me.press("s", "ArrowLeft")
+    shown = me.codes()
+    me.site.server.python("""
+        from annotation.corpus.models import Project
+        from annotation.guidelines.rules import RuleDraft, save_rule
+        from annotation.guidelines.triggers import Triggers
+        from annotation.suggestions.models import Suggestion
+
+        draft = RuleDraft(title="Newest", triggers=Triggers(words=["胃癌"]))
+        save_rule(project=Project.objects.get(), actor=None, draft=draft)
+        Suggestion.objects.filter(mention__text="腫瘤").update(candidates=[{"code": "G1", "score": 1}])
+    """)
+    me.press("s")
+    me.sees("#rules", "Newest")
+    me.press("]")
+    me.sees(".shown-rule:visible", "Newest")
+    me.press("u")
+    me.sees("#mention", "腫瘤")
+    assert me.codes() == shown
+    versions = [version for (version,) in me.saved("guideline_version")]
+    assert versions == [versions[0], versions[0], versions[0] + 1]
+    me.page.reload()
+    me.press("ArrowLeft")
+    assert me.codes() == ["G1"]

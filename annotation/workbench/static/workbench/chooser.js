@@ -181,10 +181,10 @@ function row({ card, rank, note }) {
   return el(
     "div",
     { class: "option", role: "option", "data-code": card.code },
-    rank <= 9 ? el("kbd", {}, String(rank)) : el("span"),
-    el("span", { class: "name" }, card.name, note ? el("span", { class: "muted small" }, ` ${note}`) : null),
+    rank <= 9 && el("kbd", {}, String(rank)),
+    el("button", { class: "plain", tabindex: "-1", title: `${say("browseFrom", card)} (B)` }, "↑↓"),
     el("span", { class: "code" }, el("b", {}, card.icd10.join(" ")), ` ${card.code}`),
-    el("button", { class: "plain", tabindex: "-1", title: `${say("browseFrom", card)} (B)` }, "⇅"),
-    el("span", { class: "path", title: path.join("\n") }, el("bdi", {}, path.join(" › "))),
+    el("div", { class: "name" }, card.name, note ? el("span", { class: "muted small" }, ` ${note}`) : null),
+    el("div", { class: "path", title: path.join("\n") }, el("bdi", {}, path.join(" › "))),
   );
 }

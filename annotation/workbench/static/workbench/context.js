@@ -7,6 +7,11 @@ const config = embedded("config");
 export const { owner, urls } = config;
 export const byId = (id) => document.getElementById(id);
 
+/** Writing the same text again would cost a layout. */
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+}
+
 export function say(word, values = {}) {
   return config.words[word].replace(/\{(\w+)\}/g, (_, name) => values[name].toLocaleString());
 }

@@ -1,9 +1,14 @@
 // A list box with a cursor that the arrow keys move.
 
+const FIRST_SCREENFUL = 11;
+const REST_AFTER_MS = 60;
+
 export class List {
   items = [];
   cursor = -1;
   #rows = [];
+  #unattached = [];
+  #timer = null;
 
   /** `input`, if given, is the text box that keeps the focus while the cursor moves. */
   constructor(element, onClick, input = null) {
@@ -25,17 +30,26 @@ export class List {
     this.items = items;
     this.#rows = children.filter((child) => child.getAttribute("role") === "option");
     this.#rows.forEach((row, index) => (row.id = `${this.element.id}-${index}`));
-    this.element.replaceChildren(...children);
-    this.element.scrollTop = 0;
+    // Laying out rows that nobody can see yet would delay those that they can.
+    this.element.replaceChildren(...children.slice(0, FIRST_SCREENFUL));
+    this.#unattached = children.slice(FIRST_SCREENFUL);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#attachRest(), REST_AFTER_MS);
+    requestAnimationFrame(() => (this.element.scrollTop = 0));
     this.moveTo(cursor);
+  }
+
+  #attachRest() {
+    this.element.append(...this.#unattached.splice(0));
   }
 
   moveTo(index) {
     this.#rows[this.cursor]?.removeAttribute("aria-selected");
     this.cursor = Math.min(index, this.items.length - 1);
     const row = this.#rows[this.cursor];
+    if (row && !row.isConnected) this.#attachRest();
     row?.setAttribute("aria-selected", "true");
-    row?.scrollIntoView({ block: "nearest" });
+    if (row) requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
     for (const owner of [this.element, this.input]) owner?.setAttribute("aria-activedescendant", row?.id ?? "");
   }
 

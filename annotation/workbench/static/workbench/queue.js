@@ -6,6 +6,7 @@
 import { owner, request, say, urls } from "./context.js";
 
 const PREFIX = `goi.queue.${owner}.`;
+const SEND_AFTER_MS = 30;
 const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 8000;
 const REFUSALS = [400, 404, 409];
@@ -16,7 +17,7 @@ export function randomKey() {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** Fires "change" on any change, and "problem" (detail: the entry) when one is refused or stale. */
+/** Fires "change" on any change, "reply" with each confirmation, and "problem" with a refused or stale entry. */
 class Queue extends EventTarget {
   /** Why sending has stalled: "offline", "signedOut" or "". */
   trouble = "";
@@ -61,7 +62,8 @@ class Queue extends EventTarget {
       if (old.problem && old.url === entry.url) this.remove(old);
     }
     this.#put({ ...entry, order: Math.max(Date.now(), (entries.at(-1)?.order ?? 0) + 1) });
-    if (!this.trouble) this.drain();
+    // The entry is safe in storage, so painting the next mention comes first.
+    if (!this.trouble) setTimeout(() => this.drain(), SEND_AFTER_MS);
   }
 
   retry(entry) {
@@ -115,6 +117,7 @@ class Queue extends EventTarget {
     if (!response.ok && !REFUSALS.includes(response.status)) return "offline";
     // A proxy's page is not JSON, and so counts as no answer.
     const reply = await response.json();
+    if (response.ok) this.dispatchEvent(new CustomEvent("reply", { detail: { entry, reply } }));
     if (response.ok) return this.#settle(entry, reply.stale && { stale: true });
     const reason = response.status === 404 ? say("gone") : (reply.detail ?? JSON.stringify(reply));
     return this.#settle(entry, { refused: reason });

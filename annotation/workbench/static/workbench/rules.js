@@ -6,13 +6,14 @@ let showingAll = false;
 
 export const rulesVersion = () => Number(byId("rules").dataset.version);
 
+/** `numbers` is null when there is no current mention, which shows every rule. */
 export function showRules(numbers = triggered) {
-  if (String(numbers) !== String(triggered) && !showingAll) byId("rules-pane").scrollTop = 0;
+  if (String(numbers) !== String(triggered) && !showingAll) requestAnimationFrame(() => (byId("rules-pane").scrollTop = 0));
   triggered = numbers;
   let shown = 0;
   for (const rule of byId("rules").querySelectorAll(".shown-rule")) {
-    const applies = numbers.includes(Number(rule.dataset.number));
-    rule.hidden = !applies && !showingAll;
+    const applies = Boolean(numbers?.includes(Number(rule.dataset.number)));
+    rule.hidden = !applies && !showingAll && numbers !== null;
     rule.classList.toggle("applies", applies && showingAll);
     if (!rule.hidden) shown += 1;
   }

@@ -3,7 +3,7 @@ import { embedded } from "../common/dom.js";
 import { describe, showAnswers, verdictNodes } from "./answers.js";
 import { Chooser } from "./chooser.js";
 import { takeActiveMs, timeMention } from "./clock.js";
-import { byId, say } from "./context.js";
+import { byId, say, setText } from "./context.js";
 import { askFlag, askSubmit, Switcher } from "./dialogs.js";
 import { bindActions } from "./keys.js";
 import { List } from "./list.js";
@@ -29,7 +29,7 @@ const switcher = new Switcher((id) => switchDocument(() => id));
 
 const current = () => doc.mentions[index];
 const isUntouched = (mention) => mention.verdict.state === "untouched";
-const tell = (word, values) => (byId("message").textContent = word ? say(word, values) : "");
+const tell = (word, values) => setText("message", word ? say(word, values) : "");
 
 function showProgress() {
   const rows = [...store.progress.values()];
@@ -38,11 +38,11 @@ function showProgress() {
   const submitted = sum((row) => row.submitted);
   if (rows.length) {
     Object.assign(byId("progress"), { max: total, value: done });
-    byId("progress-text").textContent = say("progress", { done, total, submitted, documents: rows.length });
+    setText("progress-text", say("progress", { done, total, submitted, documents: rows.length }));
   }
   byId("finished").hidden = !rows.length || submitted < rows.length || queue.pending.length > 0;
   const lock = doc.submitted ? (store.isSubmitting(doc) ? "submitting" : "submitted") : doc.closed && "closed";
-  byId("document-lock").textContent = lock ? say(lock) : "";
+  setText("document-lock", lock ? say(lock) : "");
 }
 
 /** Everything that can change while the person stays where they are. */
@@ -52,7 +52,7 @@ function showState() {
     button.disabled = locked && WRITING.includes(button.dataset.action);
   }
   byId("verdict").replaceChildren(...verdictNodes(current()));
-  showRules(reviewing ? [] : (current().rules ?? []));
+  showRules(reviewing ? null : (current().rules ?? []));
   showProgress();
 }
 
@@ -64,9 +64,9 @@ function goTo(place, review = false) {
   byId("reviewing").hidden = !review;
   markCurrent(review ? null : mention);
   timeMention(review ? null : mention);
-  byId("mention").textContent = mention.text;
-  byId("certainty").textContent = mention.certainty;
-  byId("position").textContent = `${index + 1} / ${doc.mentions.length}`;
+  setText("mention", mention.text);
+  setText("certainty", mention.certainty);
+  setText("position", `${index + 1} / ${doc.mentions.length}`);
   showState();
   chooser.open(mention, store.isLocked(doc));
   if (review) showAnswers(answers, doc, -1);
@@ -82,9 +82,9 @@ function openDocument(opened, mention) {
   // A reload then stays in this document.
   if (doc) history.replaceState(null, "", `?document=${opened.id}`);
   doc = opened;
-  byId("document-name").textContent = doc.name;
-  byId("document-title").textContent = doc.title || doc.name;
-  byId("document-source").textContent = doc.source;
+  setText("document-name", doc.name);
+  setText("document-title", doc.title || doc.name);
+  setText("document-source", doc.source);
   showText(doc);
   const start = mention ?? (store.isLocked(doc) ? undefined : doc.mentions.find(isUntouched));
   goTo(start ? doc.mentions.indexOf(start) : 0, !start);
@@ -97,7 +97,8 @@ async function switchDocument(choose) {
     await store.loadProgress();
     const id = choose();
     const opened = id && (await store.loadDocument(id));
-    if (opened && move === moves) openDocument(opened);
+    // An open dialog is about the present document.
+    if (opened && move === moves && !document.querySelector("dialog[open]")) openDocument(opened);
   } catch {
     tell("unreachable");
   }

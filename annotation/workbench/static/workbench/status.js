@@ -1,6 +1,6 @@
 // The save indicator, and notices of whatever keeps an answer from being saved.
 import { el } from "../common/dom.js";
-import { byId, say, urls } from "./context.js";
+import { byId, say, setText, urls } from "./context.js";
 import { queue } from "./queue.js";
 
 let shownProblems = "";
@@ -42,7 +42,7 @@ function show() {
 
   const parts = [refused && say("refused", { n: refused }), pending && say("pending", { n: pending })];
   const badge = byId("save-state");
-  badge.textContent = parts.filter(Boolean).join(" · ") || `✓ ${say("saved")}`;
+  setText("save-state", parts.filter(Boolean).join(" · ") || say("saved"));
   badge.dataset.state = refused ? "refused" : pending ? "pending" : "saved";
   badge.className = `badge ${refused ? "error" : trouble ? "warning" : pending ? "" : "success"}`;
   // Screen readers would otherwise announce every ordinary save.

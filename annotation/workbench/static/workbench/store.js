@@ -4,6 +4,7 @@ import { queue, randomKey } from "./queue.js";
 import { rulesVersion, updateRules } from "./rules.js";
 
 const DOCUMENTS_AHEAD = 3;
+const AFTER_PAINT_MS = 50;
 const RETRY_MS = 3000;
 const page = location.pathname;
 
@@ -18,6 +19,7 @@ const loading = new Map();
 let listing = null;
 let place = null;
 let fetchingAhead = false;
+let newestRules = 0;
 
 const arrived = () => arrivals.dispatchEvent(new Event("change"));
 const queued = () => queue.pending.filter((entry) => entry.page === page);
@@ -45,6 +47,7 @@ function recount(doc) {
 }
 
 function absorbAdvice(doc, reply) {
+  newestRules = Math.max(newestRules, reply.guideline_version);
   for (const [code, card] of Object.entries(reply.concepts)) concepts.set(code, card);
   for (const { assignment, candidates, rules } of reply.advice) {
     const mention = doc.byAssignment.get(assignment);
@@ -119,7 +122,7 @@ function nextFetch() {
     absorbAdvice(doc, reply);
     if (unadvised(doc.mentions[offset])) throw new Error("The document has changed on the server.");
   };
-  if (doc.mentions.some((mention) => mention.rulesVersion > rulesVersion())) return updateRules;
+  if (newestRules > rulesVersion()) return updateRules;
   const ahead = doc.mentions.findIndex((mention, i) => i >= index && unadvised(mention));
   if (ahead >= 0 && ahead < index + 10) return advise(ahead);
   if (!progress.size) return loadProgress;
@@ -144,7 +147,7 @@ async function fetchAhead() {
 /** Fetch, in the background, what the person will need next from here. */
 export function lookAhead(doc, index) {
   place = { doc, index };
-  if (!fetchingAhead) setTimeout(fetchAhead);
+  if (!fetchingAhead) setTimeout(fetchAhead, AFTER_PAINT_MS);
   fetchingAhead = true;
 }
 
@@ -178,6 +181,12 @@ async function resync(doc) {
   overlay(doc, [...before.filter((e) => !refused.has(e.key) && untouchedSince(e.assignment)), ...queued()]);
   verdictsChanged();
 }
+
+queue.addEventListener("reply", ({ detail: { entry, reply } }) => {
+  if (entry.page !== page || !(reply.guideline_version > newestRules)) return;
+  newestRules = reply.guideline_version;
+  lookAhead(place.doc, place.index);
+});
 
 const troubled = new Set();
 

@@ -31,7 +31,7 @@ export function showText({ characters, mentions }) {
   }
   paintAll();
   pane.replaceChildren(content);
-  pane.scrollTop = 0;
+  requestAnimationFrame(() => (pane.scrollTop = 0));
 }
 
 function paint(piece) {
@@ -53,8 +53,13 @@ export function markCurrent(mention) {
   const previous = current;
   current = mention;
   for (const changed of [previous, mention]) piecesOf.get(changed)?.forEach(paint);
-  if (!mention || mention === previous) return;
-  const box = piecesOf.get(mention)[0].getBoundingClientRect();
+  // Measuring waits for the frame, so that one key costs one layout.
+  if (mention !== previous) requestAnimationFrame(reveal);
+}
+
+function reveal() {
+  if (!current) return;
+  const box = piecesOf.get(current)[0].getBoundingClientRect();
   const view = pane.getBoundingClientRect();
   if (box.top < view.top + MARGIN_PX || box.bottom > view.bottom - MARGIN_PX) {
     pane.scrollTop += box.top - view.top - view.height / 3;
