@@ -2,8 +2,6 @@
 
 from playwright.sync_api import expect
 
-from tests.server import wait_until
-
 
 def highlighted(page):
     return "".join(page.locator("#text .current").all_text_contents())
@@ -184,7 +182,7 @@ def test_a_thousand_mentions_and_five_thousand_documents(annotator):
     me.page.keyboard.insert_text("ＭＡＮＹ-499")
     me.press("ArrowDown", "Enter")
     me.sees("#document-name", "many-4991")
-    assert wait_until(me.stored_labels)[0]["answer"] == "L2"
+    assert me.saved("answer") == [("L2",)]
 
 
 def test_a_changed_guideline_reaches_the_screen_and_moves_no_candidate(me):

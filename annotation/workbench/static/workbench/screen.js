@@ -125,7 +125,7 @@ function change(fields, pick) {
   const mention = current();
   undoable.push({ doc, mention, verdict: mention.verdict });
   save(mention, { ...mention.verdict, ...fields }, pick);
-  tell("recorded", { mention: mention.text, answer: describe(mention) });
+  tell("recorded", { mention: mention.text, answer: describe(mention) + (mention.verdict.flagged ? " ⚑" : "") });
 }
 
 /** Record a verdict, and move on to the next untouched mention or, if none is left, to the review. */
