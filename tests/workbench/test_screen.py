@@ -196,8 +196,10 @@ def test_a_changed_guideline_reaches_the_screen_and_moves_no_candidate(me):
         from annotation.suggestions.models import Suggestion
 
         draft = RuleDraft(title="Newest", triggers=Triggers(words=["胃癌"]))
-        save_rule(project=Project.objects.get(), actor=None, draft=draft)
-        Suggestion.objects.filter(mention__text="腫瘤").update(candidates=[{"code": "G1", "score": 1}])
+        project = Project.objects.get()
+        save_rule(project=project, actor=None, draft=draft)
+        ranked = {"edition": project.edition, "candidates": [{"code": "G1", "score": 1}]}
+        Suggestion.objects.update_or_create(mention=project.mentions.get(text="腫瘤"), defaults=ranked)
     """)
     me.press("s")
     me.sees("#rules", "Newest")
