@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tests.server import Server, wait_until
+from tests.server import Server
 
 SETUP = r"""
 from annotation.guidelines.rules import RuleDraft, save_rule
@@ -104,7 +104,6 @@ def site(tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("workbench") / "data")
     try:
         site.server.start()
-        wait_until(lambda: not site.rows("SELECT id FROM jobs_job WHERE finished_at IS NULL"))
         yield site
     finally:
         site.server.stop()
