@@ -54,6 +54,8 @@ class LabelRow:
     concepts: Answer | None
     nil_reason: str = ""
     skipped: bool = False
+    # An answer that was never submitted cannot become gold.
+    locked: bool = True
     round: str = ""
     text: str = ""
     line: int | None = field(default=None, compare=False)

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotation.accounts.models import User
 from annotation.corpus.models import Member, Mention, Role
 from annotation.labelling.models import Round
 from annotation.labelling.selection import assignable_people, mention_counts, select_mentions
@@ -16,7 +17,7 @@ CHOICE_PREFIX = "="
 class RoundForm(forms.Form):
     name = forms.CharField(label=_("Name of the round"), max_length=200)
     annotators = forms.ModelMultipleChoiceField(
-        None,
+        User.objects.none(),
         label=_("Annotators"),
         widget=forms.CheckboxSelectMultiple,
         help_text=_("Each labels every mention on their own. Gold needs two or more."),
@@ -59,7 +60,7 @@ class RoundForm(forms.Form):
 
 
 class AssignForm(forms.Form):
-    annotator = forms.ModelChoiceField(None, label=_("Add an annotator"))
+    annotator = forms.ModelChoiceField(User.objects.none(), label=_("Add an annotator"))
 
     def __init__(self, member: Member, round: Round, *args: Any) -> None:
         super().__init__(*args)

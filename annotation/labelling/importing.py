@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import orjson
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.accounts.audit import audit
@@ -114,7 +114,7 @@ def _add_round(
     actor: User | None,
 ) -> Note:
     labels = sorted(
-        (*spans[row.document, row.start, row.end], row.annotator, *_verdict(project, row, file))
+        (*spans[row.document, row.start, row.end], row.annotator, row.locked, *_verdict(project, row, file))
         for row in rows
     )
     checksum = hashlib.sha256(orjson.dumps([rows[0].round, labels])).hexdigest()
@@ -127,15 +127,18 @@ def _add_round(
         )
 
     now = timezone.now()
+    stored_now = connection.ops.adapt_datetimefield_value(now)
     mentions = sorted({label[0] for label in labels})
     round = create_round(project, name[:200], mentions, import_checksum=checksum, closed_at=now)
     verdict_fields = ["state", "answer", "nil_reason"]
     insert_rows(
         Assignment,
-        ["mention", "document", "annotator", *verdict_fields],
-        ((mention, document, people[person], *verdict) for mention, document, person, *verdict in labels),
+        ["mention", "document", "annotator", "locked_at", *verdict_fields],
+        (
+            (mention, document, people[person], stored_now if locked else None, *verdict)
+            for mention, document, person, locked, *verdict in labels
+        ),
         round=round,
-        locked_at=now,
     )
     touched = round.assignments.exclude(state=State.UNTOUCHED)
     touched.update(label_key=IMPORT_KEY)

@@ -13,10 +13,12 @@ COLUMNS = Columns(
         "annotator": ("アノテーター", "アノテータ", "作業者", "注釈者"),
         "round": ("ラウンド",),
         "state": ("状態",),
+        "locked": ("提出済み",),
     },
     required=("document", "start", "end", "annotator", "concepts"),
     verbatim=("text",),
 )
+LOCKED = {"": True, "true": True, "1": True, "false": False, "0": False}
 STATES = {
     "": "",
     "answered": "answered",
@@ -58,6 +60,9 @@ def _label(row: dict[str, str], line: int) -> LabelRow:
             "“state” must be answered, skipped or untouched, not “{value}”.",
             value=values.quoted(row["state"]),
         )
+    locked = LOCKED.get(heading_key(row["locked"]))
+    if locked is None:
+        raise InputError("“locked” must be true or false, not “{value}”.", value=values.quoted(row["locked"]))
     label = LabelRow(
         document=values.checked(row["document"], "document", required=True),
         start=values.offset(row["start"], "start"),
@@ -66,6 +71,7 @@ def _label(row: dict[str, str], line: int) -> LabelRow:
         concepts=values.answer_in_cell(row["concepts"], "concepts"),
         nil_reason=values.checked(row["nil_reason"], "nil_reason", limits.NAME_LENGTH),
         skipped=state == "skipped",
+        locked=locked,
         round=values.checked(row["round"], "round"),
         text=values.checked(row["text"], "text", limits.MENTION_LENGTH),
         line=line,

@@ -163,7 +163,9 @@ def write_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> byt
 
 
 def _inert(cell: object) -> object:
-    if cell is None or isinstance(cell, int | float):
+    if not cell or isinstance(cell, int | float):
         return cell
     text = str(cell)
+    if text[:1].isalnum():
+        return text
     return "'" + text if _NEEDS_ESCAPE.match(text) else text

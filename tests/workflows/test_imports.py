@@ -59,6 +59,12 @@ def test_a_labels_table_becomes_one_finished_round(cast):
     }
 
 
+def test_answers_that_were_never_submitted_do_not_become_gold_by_import(cast):
+    table = "document,start,end,annotator,concepts,locked\nd1,3,5,a,T2,True\nd1,3,5,b,T2,FALSE\n"
+    import_labels(project=cast.project, file=(table.encode(), "all.csv"), actor=None)
+    assert Standing.objects.get().status == "incomplete"
+
+
 def test_an_outsiders_account_is_never_credited_with_imported_labels(cast):
     labels(cast, "d1,3,5,otto,T2\n")
     annotator = Label.objects.get().assignment.annotator
@@ -90,13 +96,13 @@ def test_the_commands_give_the_published_values_on_the_real_master(server):
         )
     )
     assert (
-        "26,986 concepts from 27,436 names" in server.goi("import_vocabulary", master, "--name", "m").stderr
+        "26,986 concepts from 27,436 names" in server.goi("import_vocabulary", master, "--name", "m").stdout
     )
     for slug in ("context", "medtxt"):
         server.goi("create_project", slug, "--vocabulary", "m")
     assert (
         "148 documents and 2,348 mentions"
-        in server.goi("import_documents", medtxt, "--project", "medtxt").stderr
+        in server.goi("import_documents", medtxt, "--project", "medtxt").stdout
     )
     server.goi("import_documents", documents, "--project", "context")
     server.goi("import_labels", table, "--project", "context")
