@@ -1,5 +1,6 @@
 """What every `goi` command shares."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,12 @@ class GoiCommand(BaseCommand):
     def say(self, message: str | Note) -> None:
         """Messages go to standard error, which leaves standard output to results."""
         self.stderr.write(message.render() if isinstance(message, Note) else message, style_func=str)
+
+    def report(self, notes: Sequence[Note]) -> None:
+        """An import's first note, its counts, is the result. The others are messages."""
+        self.stdout.write(notes[0].render())
+        for note in notes[1:]:
+            self.say(note)
 
 
 def migrate_if_needed() -> None:

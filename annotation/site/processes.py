@@ -80,9 +80,12 @@ class WorkerKeeper:
 
 def _load_application() -> Callable[..., Any]:
     from django.core.wsgi import get_wsgi_application
+    from django.urls import reverse
 
     _exit_with_parent()
     application = get_wsgi_application()
+    # Imports every view, which the first visitor would otherwise wait for.
+    reverse("home")
     threading.Thread(target=_warm_up, daemon=True).start()
     return application
 

@@ -17,6 +17,8 @@ export class Chooser {
   /** Counts requests, so that a reply that comes too late is dropped. */
   #asked = 0;
   #waiting = false;
+  /** The request whose reply a fast typist's Enter was meant for. */
+  #enteredFor = null;
   #candidatesShown = false;
 
   /** `onAnswer` gets the picks, each with its code, picked_by and rank. */
@@ -52,8 +54,9 @@ export class Chooser {
   }
 
   enter() {
-    if (this.list.current) this.pick(this.list.current);
-    else if (!this.#trail.length && !this.#waiting) this.confirmSeveral();
+    if (this.#waiting) this.#enteredFor = this.#asked;
+    else if (this.list.current) this.pick(this.list.current);
+    else if (!this.#trail.length) this.confirmSeveral();
   }
 
   toggleSeveral() {
@@ -100,6 +103,7 @@ export class Chooser {
     const items = (reply?.results ?? []).map((card) => ({ card, note: card.matched }));
     this.#trail = [view("search", say("search"), items, reply ? "noHits" : "unreachable", 0)];
     this.#show();
+    if (this.#enteredFor === this.#asked) this.enter();
   }
 
   /** The reply; null if the request failed; undefined if the person has moved on. */

@@ -15,5 +15,4 @@ class Command(GoiCommand):
         parser.add_argument("--project", required=True, metavar="SLUG")
 
     def handle(self, *, files: list[Path], project: str, **_: Any) -> None:
-        for note in import_documents(project=project_named(project), files=map(read_file, files), actor=None):
-            self.say(note)
+        self.report(import_documents(project=project_named(project), files=map(read_file, files), actor=None))

@@ -16,7 +16,6 @@ class Command(GoiCommand):
         parser.add_argument("--name", default="", help="the round's name (default: the file's)")
 
     def handle(self, *, file: Path, project: str, name: str, **_: Any) -> None:
-        for note in import_labels(
-            project=project_named(project), file=read_file(file), name=name, actor=None
-        ):
-            self.say(note)
+        self.report(
+            import_labels(project=project_named(project), file=read_file(file), name=name, actor=None)
+        )
