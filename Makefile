@@ -20,7 +20,7 @@ messages: .venv/installed-dev
 	$(BIN)/goi makemessages --locale ja --no-obsolete --ignore tests --ignore benchmarks
 	$(BIN)/goi compilemessages --locale ja --ignore .venv
 
-pins: .venv/installed-dev
+pins: | $(BIN)/python
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev -c requirements.txt -o requirements-dev.txt
