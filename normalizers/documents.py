@@ -42,6 +42,11 @@ class Document:
     # Where the document stood in its file, for messages.
     line: int | None = field(default=None, compare=False)
 
+    @classmethod
+    def of_term(cls, id: str, term: str, concepts: Answer | None = None) -> "Document":
+        """A term with no context, as a row of a dictionary is."""
+        return cls(id, term, mentions=[Mention(0, len(term), term, concepts)])
+
 
 @dataclass(slots=True)
 class LabelRow:

@@ -29,7 +29,9 @@ def refresh(run: Run) -> Outcome:
         rows = [
             (
                 ids[id(mention)],
-                orjson.dumps([{"code": c.code, "score": round(c.score, 4)} for c in ranked]).decode(),
+                orjson.dumps(
+                    [{"code": c.code, "score": round(c.score, 4)} for c in ranked.candidates]
+                ).decode(),
             )
             for document, rankings in zip(batch, linker.predict(batch, CANDIDATES_SHOWN), strict=True)
             for mention, ranked in zip(document.mentions, rankings, strict=True)

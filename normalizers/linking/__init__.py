@@ -1,12 +1,13 @@
 """Every linking method behind one interface. A method's libraries load only when it is made."""
 
+from collections.abc import Sequence
 from importlib import import_module
 
 from normalizers.errors import InputError
-from normalizers.linking.base import Candidate, Linker
+from normalizers.linking.base import Candidate, Linker, Prediction, Reason
 from normalizers.vocabulary import Vocabulary
 
-__all__ = ["DEFAULT_METHOD", "METHODS", "Candidate", "Linker", "make_linker"]
+__all__ = ["DEFAULT_METHOD", "METHODS", "Candidate", "Linker", "Prediction", "Reason", "make_linker"]
 
 # A method's name, and its class as module:name.
 METHODS = {
@@ -17,7 +18,7 @@ METHODS = {
 DEFAULT_METHOD = "tfidf"
 
 
-def make_linker(method: str, vocabulary: Vocabulary) -> Linker:
+def make_linker(method: str, vocabulary: Vocabulary, abbreviations: Sequence[tuple[str, str]] = ()) -> Linker:
     if method not in METHODS:
         raise InputError(
             "There is no method called {method}. Choose from: {methods}.",
@@ -25,5 +26,5 @@ def make_linker(method: str, vocabulary: Vocabulary) -> Linker:
             methods=", ".join(METHODS),
         )
     module, name = METHODS[method].split(":")
-    linker: Linker = getattr(import_module(module), name)(vocabulary)
+    linker: Linker = getattr(import_module(module), name)(vocabulary, abbreviations)
     return linker

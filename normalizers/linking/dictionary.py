@@ -7,7 +7,7 @@ from typing import Self
 
 from normalizers.documents import Document
 from normalizers.folding import fold_many
-from normalizers.linking.base import Candidate, Linker
+from normalizers.linking.base import Candidate, Linker, Prediction
 from normalizers.vocabulary import Vocabulary
 
 # A term's position in `DictionaryLinker.terms`, and its similarity from 0 to 1.
@@ -20,8 +20,8 @@ class DictionaryLinker(Linker):
     Ties go to the commoner example, then to a name, then to a synonym, then by vocabulary order.
     """
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        super().__init__(vocabulary)
+    def __init__(self, vocabulary: Vocabulary, abbreviations: Sequence[tuple[str, str]] = ()) -> None:
+        super().__init__(vocabulary, abbreviations)
         entries = [(concept.name, concept.code) for concept in vocabulary]
         entries += [(synonym, concept.code) for concept in vocabulary for synonym in concept.synonyms]
         self._entries = _folded(entries)
@@ -41,11 +41,16 @@ class DictionaryLinker(Linker):
         self._codes = None
         return self
 
-    def predict(self, documents: Sequence[Document], top: int = 10) -> list[list[list[Candidate]]]:
+    def predict(
+        self, documents: Sequence[Document], top: int = 10, *, explain: bool = False
+    ) -> list[list[Prediction]]:
         queries = fold_many(mention.text for document in documents for mention in document.mentions)
         ranked = self._rank([query for query in dict.fromkeys(queries) if query], top) if top > 0 else {}
         in_order = iter(queries)
-        return [[list(ranked.get(next(in_order), ())) for _ in document.mentions] for document in documents]
+        return [
+            [Prediction(list(ranked.get(next(in_order), ()))) for _ in document.mentions]
+            for document in documents
+        ]
 
     def index_terms(self) -> None:
         """Prepare for `nearest`. Called whenever `terms` has changed."""
