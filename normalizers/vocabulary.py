@@ -1,5 +1,6 @@
 """A vocabulary as plain data: concepts, and the codes that lead to them."""
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,8 @@ from normalizers.documents import Answer
 from normalizers.errors import InputError
 
 STORAGE_FORMAT = 1
+# Corpora and vocabularies differ in whether they write these.
+_OPTIONAL_PREFIX = re.compile("^(?:MESH|O?MIM):", re.IGNORECASE)
 
 
 class Concept(NamedTuple):
@@ -50,11 +53,18 @@ class Vocabulary:
         position = self.positions.get(code)
         return None if position is None else self.concepts[position]
 
+    def find(self, code: str) -> Concept | None:
+        """As `get`, for a code from a file: it may lack leading zeros, or differ by `MESH:` or `OMIM:`."""
+        if concept := self.get(code):
+            return concept
+        bare = _OPTIONAL_PREFIX.sub("", code)
+        return self.get(bare) or self.get(self._unprefixed.get(bare) or self._zero_padded.get(code, code))
+
     def resolve(self, codes: Iterable[str], *, file: str = "", line: int | None = None) -> Answer:
         """The answer that these codes stand for, in the concepts' own codes."""
         resolved = set()
         for code in codes:
-            concept = self.get(code) or self.get(self._zero_padded.get(code, code))
+            concept = self.find(code)
             if concept is None:
                 raise InputError("The code {code} is not in the vocabulary.", code=code, file=file, line=line)
             resolved.add(concept.code)
@@ -66,6 +76,13 @@ class Vocabulary:
         padded = [code for code in self.positions if code.startswith("0") and code.isdigit()]
         counts = Counter(code.lstrip("0") for code in padded)
         return {code.lstrip("0"): code for code in padded if counts[code.lstrip("0")] == 1}
+
+    @cached_property
+    def _unprefixed(self) -> dict[str, str]:
+        """MeSH ids start with a letter and OMIM's do not, so the two cannot collide."""
+        return {
+            code[found.end() :]: code for code in self.positions if (found := _OPTIONAL_PREFIX.match(code))
+        }
 
     def to_bytes(self) -> bytes:
         columns = {name: [concept[i] for concept in self.concepts] for i, name in enumerate(Concept._fields)}

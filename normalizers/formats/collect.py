@@ -10,11 +10,15 @@ from normalizers.formats.results import DocumentsFile
 from normalizers.formats.source import located
 
 
-def collect(read: Iterable[Document]) -> DocumentsFile:
-    """Check each document, keep repeats once, and sort the mentions."""
+def collect(read: Iterable[Document | Note]) -> DocumentsFile:
+    """Check each document, keep repeats once, and sort the mentions. A reader's notes are kept."""
     documents: dict[str, Document] = {}
     repeated_documents = []
+    notes = []
     for document in read:
+        if isinstance(document, Note):
+            notes.append(document)
+            continue
         with located(line=document.line):
             _check(document)
             first = documents.setdefault(document.id, document)
@@ -31,7 +35,6 @@ def collect(read: Iterable[Document]) -> DocumentsFile:
         repeated_spans += [document] * (len(document.mentions) - len(distinct))
         document.mentions = distinct
 
-    notes = []
     if repeated_documents:
         params: dict[str, Param] = {"count": len(repeated_documents), "document": repeated_documents[0].id}
         notes.append(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from normalizers.documents import Document
+from normalizers.documents import Answer, Document
 from normalizers.errors import Note
 from normalizers.vocabulary import Vocabulary
 
@@ -18,4 +18,11 @@ class VocabularyFile:
 @dataclass(slots=True)
 class DocumentsFile:
     documents: list[Document]
+    notes: list[Note]
+
+
+@dataclass(slots=True)
+class DictionaryFile:
+    # Each term with its answer, in the concepts' own codes.
+    entries: list[tuple[str, Answer]]
     notes: list[Note]

@@ -86,6 +86,9 @@ class Columns:
             raise self.missing_columns(text)
         positions = self._positions(header)
         width = len(header.cells)
+        if width == 1:
+            # A single column has no separator, so a comma in it is content.
+            header = header._replace(separator="\t")
         blank = dict.fromkeys(self.names, "")
         rows = rows_from(text, header)
         _, headings = next(rows)
