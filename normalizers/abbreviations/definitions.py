@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from normalizers.abbreviations.alignment import could_stand_for, initials, letters_of, long_form_start
-from normalizers.abbreviations.short_forms import TOKEN, narrow, short_forms, short_key
-from normalizers.documents import Document
+from normalizers.abbreviations.short_forms import TOKEN, narrow, short_forms, short_key, whole_key
+from normalizers.documents import Document, Mention
 from normalizers.folding import KANJI, Span
 
 JAPANESE = re.compile(f"[ぁ-ヶ{KANJI}]")
@@ -18,7 +18,8 @@ _OPENING = re.compile(r"[(（\[［]")
 _BRACKET = re.compile(r"\(([^()]{2,150})\)|\[([^][()]{2,150})\]")
 _SEPARATOR = re.compile("[,;:]|(?=以下)|(?<=[a-z]) (?=[A-Z]+ *$)")
 _ANNOUNCED = re.compile(
-    f' *(?:以下|以後|略称|or |hereafter |abbreviated (?:as )?)? *[「"“]?({TOKEN})[」"”]? *(?:と[^ ]{{1,6}})? *'
+    f" *(?:以下|以後|略称|or |hereafter |abbreviated (?:as )?)? *"
+    f'[「"“]?({TOKEN})[」"”]? *(?:と[^ ]{{1,6}})? *'
 )
 _LAST_TOKEN = re.compile(f"(?<![A-Za-z0-9]){TOKEN}$")
 _CLAUSE_END = re.compile(r"(?s).*(?:[.;:] |[()\[\]\n]|[^\0-\u2fff])")
@@ -30,12 +31,10 @@ class Definition(NamedTuple):
     long: str
     # From the first form to the end of the second.
     span: Span
-    # The short form's place in it. None where the document only implies the definition.
-    short: Span | None = None
 
 
 def find_definitions(document: Document, is_term: Callable[[str], bool]) -> dict[str, Definition]:
-    """The first definition of each abbreviation, by key. `is_term` says whether a name is in the vocabulary."""
+    """The first definition of each abbreviation, by key. `is_term` looks a name up in the vocabulary."""
     found: dict[str, Definition] = {}
     if _OPENING.search(document.text):
         for key, definition in _Reader(document, is_term).definitions():
@@ -52,6 +51,18 @@ def implied_definition(key: str, document: Document) -> Definition | None:
             if found == letters or (len(found) > 2 and sorted(found) == sorted(letters)):
                 return Definition(mention.text, (mention.start, mention.end))
     return None
+
+
+def without_definitions(mention: Mention, definitions: dict[str, Definition]) -> str:
+    """A mention's text less any bracket that only defines its neighbour: 肝細胞癌（HCC） is 肝細胞癌."""
+    text = mention.text
+    for bracket in reversed(list(_BRACKET.finditer(narrow(text)))):
+        before = text[: bracket.start()].rstrip()
+        repeated = definitions.get(whole_key(bracket[0][1:-1]))
+        is_definition = any(item.span[1] == mention.start + bracket.end() for item in definitions.values())
+        if before and (is_definition or (repeated and before.endswith(repeated.long))):
+            text = before + text[bracket.end() :]
+    return text
 
 
 def _unnested(text: str, definitions: dict[str, Definition], open_keys: set[str]) -> str:
@@ -94,9 +105,7 @@ class _Reader:
             else:
                 start = self._english_start(key, end)
             if start is not None:
-                at = self.text.rindex(announced[1], *bracket.span())
-                short = (at, at + len(announced[1]))
-                return key, Definition(self.original[start:end], (start, bracket.end()), short)
+                return key, Definition(self.original[start:end].strip(), (start, bracket.end()))
         return None
 
     def _short_before(self, bracket: re.Match[str], end: int) -> tuple[str, Definition] | None:
@@ -116,7 +125,7 @@ class _Reader:
                 fits = len(name) > 2 * len(key) and token[0] not in name and long_form_start(key, name) == 0
             if fits:
                 long = self.original[start : start + len(name)]
-                return key, Definition(long, (token.start(), bracket.end()), token.span())
+                return key, Definition(long, (token.start(), bracket.end()))
         return None
 
     def _english_start(self, key: str, end: int) -> int | None:
@@ -129,7 +138,8 @@ class _Reader:
         if marked is not None and could_stand_for(key, self.text[marked:end]):
             # The letters alone may stop short of the name's first word, or run past it.
             shorter = self.text[start:end] if start is not None and start > marked else ""
-            if not shorter or sorted(initials(shorter)) != sorted(letters_of(key)):
+            is_whole = sorted(initials(shorter)) == sorted(letters_of(key))
+            if not shorter or not (is_whole or " of " in self.text[marked:start]):
                 start = marked
         if start is None or end - start <= len(key) + 1:
             return None

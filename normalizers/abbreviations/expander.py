@@ -1,44 +1,177 @@
 """Replacing the abbreviations in a document's mentions with their long forms."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple, Self
 
-from normalizers.abbreviations.definitions import find_definitions, implied_definition
+from normalizers.abbreviations.definitions import find_definitions, implied_definition, without_definitions
+from normalizers.abbreviations.measures import Measure, switched
+from normalizers.abbreviations.nouns import Noun, nouns
+from normalizers.abbreviations.profiles import Profiles
+from normalizers.abbreviations.senses import Inventory, Lexicon, Sense, is_bare_term
 from normalizers.abbreviations.short_forms import has_short_form, short_forms
-from normalizers.documents import Document
-from normalizers.folding import Span, fold, fold_many
+from normalizers.documents import Document, Mention
+from normalizers.folding import Span
 from normalizers.vocabulary import Vocabulary
+
+RUNNERS_UP = 3
+SUPPORTING_WORDS = 3
+# In a long document, the characters either side of an abbreviation that are its context.
+CONTEXT_REACH = 3000
 
 
 class Expansion(NamedTuple):
+    # The mention, with each abbreviation in it replaced by its long form.
     text: str
+    # Whether the document defines them all. Otherwise a sense was guessed.
     defined: bool
+    # Spans of the definitions, or of the words that decided a guess.
     support: tuple[Span, ...]
+    # The text under the runner-up senses.
     others: tuple[str, ...] = ()
 
 
-class Expander:
-    def __init__(self, vocabulary: Vocabulary, listed: Sequence[tuple[str, str]] = ()) -> None:
-        self.vocabulary = vocabulary
+class _Reading(NamedTuple):
+    """What one abbreviation means in one document, best first."""
 
-    @cached_property
-    def _terms(self) -> set[str]:
-        return set(fold_many(name for c in self.vocabulary for name in (c.name, *c.synonyms)))
+    longs: list[str]
+    defined: bool
+    support: list[Span]
+
+
+class Expander:
+    """`listed` holds (short form, long form) pairs."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        listed: Sequence[tuple[str, str]] = (),
+        measure: Measure = switched,
+    ) -> None:
+        self.measure = measure
+        self._lexicon = Lexicon(vocabulary, listed)
+        self.fit([])
 
     def fit(self, documents: Sequence[Document]) -> Self:
+        documents = list(documents)
+        self._inventory = Inventory(self._lexicon, documents)
+        self._profiles = Profiles(documents)
+        self._positions: dict[tuple[str, ...], list[int]] = defaultdict(list)
+        for position, document in enumerate(documents):
+            for identity in _identities(document):
+                self._positions[identity].append(position)
         return self
 
     def expand(self, document: Document) -> list[Expansion | None]:
-        if not any(has_short_form(mention.text) for mention in document.mentions):
-            return [None] * len(document.mentions)
-        found = find_definitions(document, lambda name: fold(name) in self._terms)
-        expansions: list[Expansion | None] = []
-        for mention in document.mentions:
-            text, support = mention.text, []
-            for start, end, key in reversed(list(short_forms(text, bool))):
-                if definition := found.get(key) or implied_definition(key, document):
-                    text = text[:start] + definition.long + text[end:]
-                    support.append(definition.span)
-            expansions.append(Expansion(text, True, tuple(support)) if support else None)
-        return expansions
+        """For each mention, None if it has no abbreviation with a known meaning."""
+        wanted = [has_short_form(mention.text) for mention in document.mentions]
+        if not any(wanted):
+            return [None] * len(wanted)
+        definitions = find_definitions(document, self._lexicon.is_term)
+        readings: dict[str, _Reading | None] = {
+            key: _Reading([item.long], True, [item.span]) for key, item in definitions.items()
+        }
+
+        def expansion(mention: Mention) -> Expansion | None:
+            def is_known(key: str) -> bool:
+                if key not in readings:
+                    readings[key] = self._undefined(key, mention, document)
+                return readings[key] is not None
+
+            text = without_definitions(mention, definitions)
+            found = [
+                (start, end, r) for start, end, key in short_forms(text, is_known) if (r := readings[key])
+            ]
+            if not found:
+                return None if text == mention.text else Expansion(text, True, ())
+            # A name such as ＭＡＬＴリンパ腫 is best left as the vocabulary spells it.
+            is_inside = found[0][:2] != (0, len(text))
+            if is_inside and self._lexicon.is_term(text):
+                return None
+            return _rewritten(text, found)
+
+        return [expansion(m) if has else None for m, has in zip(document.mentions, wanted, strict=True)]
+
+    def senses(self, key: str, document: Document) -> list[Sense]:
+        """The senses that are known apart from this document, most frequent first."""
+        if key not in self._inventory:
+            return []
+        own = self._own(document)
+        senses = [sense for sense in self._inventory.senses(key) if sense.given or sense.uses - own]
+        return sorted(senses, key=lambda sense: -len(sense.uses - own))
+
+    def _own(self, document: Document) -> frozenset[int]:
+        return frozenset(i for identity in _identities(document) for i in self._positions.get(identity, ()))
+
+    def _undefined(self, key: str, mention: Mention, document: Document) -> _Reading | None:
+        if implied := implied_definition(key, document):
+            return _Reading([implied.long], True, [implied.span])
+        senses = self.senses(key, document)
+        support: list[Span] = []
+        if len(senses) > 1 and not is_bare_term(document):
+            senses, support = self._by_context(senses, mention, document)
+        return _Reading([sense.long for sense in senses], False, support) if senses else None
+
+    def _by_context(
+        self, senses: list[Sense], mention: Mention, document: Document
+    ) -> tuple[list[Sense], list[Span]]:
+        left = max(0, mention.start - CONTEXT_REACH)
+        text = document.text[left : mention.end + CONTEXT_REACH]
+        words = [Noun(word, (left + start, left + end)) for word, (start, end) in nouns(text)]
+        # The abbreviation itself is common to all of its senses.
+        short = {
+            noun.word
+            for start, end, _ in short_forms(mention.text, bool)
+            for noun in nouns(mention.text[start:end])
+        }
+        context = self._profiles.bag(noun.word for noun in words if noun.word not in short)
+        if not context:
+            return senses, []
+        own = self._own(document)
+        profiles = {sense: self._profiles.of_sense(sense, own) for sense in senses}
+        scores = {s: self.measure(bag, context, self._profiles) if bag else 0 for s, bag in profiles.items()}
+        # Rounding lets frequency, not floating-point noise, decide a tie.
+        ranked = sorted(senses, key=lambda s: (-round(scores[s], 6), -len(self._profiles.sources(s, own))))
+        best = profiles[ranked[0]]
+        places = {
+            word: (start, end)
+            for word, (start, end) in reversed(words)
+            if not mention.start <= start < mention.end
+        }
+        shared = sorted(
+            (w for w in best if w in context and w in places), key=lambda w: -best[w] * context[w]
+        )
+        return ranked, [places[word] for word in shared[:SUPPORTING_WORDS]]
+
+
+def _identities(document: Document) -> list[tuple[str, ...]]:
+    """A document is itself under any id, and is one with its group. A bare term is only ever its own row."""
+    itself = ("term", document.id, document.text) if is_bare_term(document) else ("text", document.text)
+    return [itself, ("group", document.group)] if document.group else [itself]
+
+
+def _joined(long: str, rest: str) -> str:
+    """Without saying the last word twice, as ＣＭＶ感染症 or "WAS syndrome" would."""
+    tail = rest.lstrip(" ")
+    for size in range(min(len(long) - 1, len(tail)), 1, -1):
+        is_word = not tail[:size].isascii() or (
+            long[-size - 1] == " " and not tail[size : size + 1].isalnum()
+        )
+        if is_word and long[-size:].lower() == tail[:size].lower():
+            return long + tail[size:]
+    return long + rest
+
+
+def _rewritten(text: str, found: list[tuple[int, int, _Reading]]) -> Expansion:
+    def under(rank: int) -> str:
+        result = text
+        for start, end, reading in reversed(found):
+            long = reading.longs[rank if rank < len(reading.longs) else 0]
+            result = result[:start] + _joined(long, result[end:])
+        return result
+
+    readings = [reading for _, _, reading in found]
+    ranks = min(RUNNERS_UP + 1, max(len(reading.longs) for reading in readings))
+    best, *others = dict.fromkeys(map(under, range(ranks)))
+    support = sorted({span for reading in readings for span in reading.support})
+    return Expansion(best, all(reading.defined for reading in readings), tuple(support), tuple(others))

@@ -14,6 +14,7 @@ METHODS = {
     "exact": "normalizers.linking.exact:ExactLinker",
     "levenshtein": "normalizers.linking.levenshtein:LevenshteinLinker",
     "tfidf": "normalizers.linking.tfidf:TfidfLinker",
+    "abbreviation": "normalizers.linking.abbreviation:AbbreviationLinker",
 }
 DEFAULT_METHOD = "tfidf"
 
