@@ -20,6 +20,16 @@ def projects_of(user: User) -> QuerySet[Project]:
     return Project.objects.all() if user.is_superuser else Project.objects.filter(members__user=user)
 
 
+def projects_with_roles(user: User) -> list[Member]:
+    """The user's place in each project they can enter, newest project first."""
+    roles = dict(user.memberships.values_list("project", "role"))
+    return [
+        Member(project=project, user=user, role=Role.ADMIN if user.is_superuser else roles[project.pk])
+        for project in projects_of(user).select_related("edition__vocabulary").order_by("-id")
+        if user.is_superuser or project.pk in roles
+    ]
+
+
 def member_of(user: User, slug: str, role: Role = Role.ANNOTATOR) -> Member:
     """The user's place in the project. Outsiders get 404, so they cannot tell that it exists."""
     try:

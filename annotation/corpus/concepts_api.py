@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Role
+from annotation.corpus.terms import search_index
 
 MAX_RELATIVES = 200
 
@@ -55,7 +56,7 @@ def search(request: Request, member: Member) -> Response:
     query = SearchQuerySerializer(data=request.query_params)
     query.is_valid(raise_exception=True)
     catalogue = member.project.catalogue
-    hits = catalogue.index.search(query.validated_data["q"], query.validated_data["limit"])
+    hits = search_index(member.project).search(query.validated_data["q"], query.validated_data["limit"])
     return Response(
         {"results": [{**catalogue.card(hit.concept.code), "matched": hit.matched} for hit in hits]}
     )

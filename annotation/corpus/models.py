@@ -4,7 +4,7 @@ from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from annotation.vocabularies.catalogue import Catalogue, catalogue
-from annotation.vocabularies.models import Edition
+from annotation.vocabularies.models import Edition, Vocabulary
 
 
 class Project(models.Model):
@@ -111,14 +111,20 @@ class Mention(models.Model):
         ]
 
 
-class Synonym(models.Model):
-    """A name for a concept that only this project sees."""
+class TermList(models.Model):
+    """A synonym dictionary or an abbreviation list. It never changes, so its checksum can key a cache."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="synonyms")
-    text = models.CharField(max_length=500)
-    code = models.CharField(max_length=200)
+    class Kind(models.TextChoices):
+        DICTIONARY = "dictionary", _("Synonym dictionary")
+        ABBREVIATIONS = "abbreviations", _("Abbreviation list")
 
-    class Meta:
-        constraints = [
-            models.UniqueConstraint(fields=["project", "text", "code"], name="one_synonym_per_pair")
-        ]
+    vocabulary = models.ForeignKey(Vocabulary, models.CASCADE, related_name="term_lists")
+    # The only project that sees it; empty if all the vocabulary's projects do.
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="term_lists")
+    kind = models.CharField(max_length=20, choices=Kind)
+    name = models.CharField(max_length=255)
+    entry_count = models.PositiveIntegerField()
+    checksum = models.CharField(max_length=64)
+    created_at = models.DateTimeField(auto_now_add=True)
+    # Compressed JSON: (term, codes) or (short form, long form) pairs.
+    packed = models.BinaryField()

@@ -5,10 +5,10 @@ from functools import cached_property, lru_cache
 from typing import TypedDict
 
 from django.utils.translation import get_language
-from normalizers.hierarchy import Hierarchy
-from normalizers.search import SearchIndex
 
 from annotation.vocabularies.models import EditionContent
+from normalizers.hierarchy import Hierarchy
+from normalizers.search import SearchIndex
 from normalizers.vocabulary import Vocabulary
 
 EDITIONS_KEPT = 4

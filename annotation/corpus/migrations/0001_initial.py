@@ -53,12 +53,17 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Synonym',
+            name='TermList',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.CharField(max_length=500)),
-                ('code', models.CharField(max_length=200)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='synonyms', to='corpus.project')),
+                ('kind', models.CharField(choices=[('dictionary', 'Synonym dictionary'), ('abbreviations', 'Abbreviation list')], max_length=20)),
+                ('name', models.CharField(max_length=255)),
+                ('entry_count', models.PositiveIntegerField()),
+                ('checksum', models.CharField(max_length=64)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('packed', models.BinaryField()),
+                ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='term_lists', to='corpus.project')),
+                ('vocabulary', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='term_lists', to='vocabularies.vocabulary')),
             ],
         ),
         migrations.CreateModel(
@@ -93,9 +98,5 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='document',
             constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_document_per_name'),
-        ),
-        migrations.AddConstraint(
-            model_name='synonym',
-            constraint=models.UniqueConstraint(fields=('project', 'text', 'code'), name='one_synonym_per_pair'),
         ),
     ]
