@@ -2,12 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.corpus.models import Document, Invitation, Member, Role
+from annotation.corpus.models import Document, Invitation, Role
 from annotation.vocabularies.api import EditionSerializer
 from annotation.vocabularies.importing import MAX_NAME_LENGTH
 
 
-class ProjectSerializer(serializers.Serializer[Member]):
+class ProjectSerializer(serializers.Serializer[Any]):
     slug = serializers.CharField(source="project.slug")
     name = serializers.CharField(source="project.name")
     edition = EditionSerializer(source="project.edition")
@@ -20,7 +20,7 @@ class NewProjectSerializer(serializers.Serializer[None]):
     vocabulary = serializers.CharField(max_length=MAX_NAME_LENGTH, help_text="Its newest edition is used.")
 
 
-class MemberSerializer(serializers.Serializer[Member]):
+class MemberSerializer(serializers.Serializer[Any]):
     user_id = serializers.IntegerField(read_only=True)
     username = serializers.CharField(source="user.username", read_only=True)
     name = serializers.CharField(source="user.name", read_only=True)

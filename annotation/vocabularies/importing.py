@@ -36,7 +36,7 @@ def import_vocabulary(
         )
         if created:
             EditionContent.objects.create(edition=edition, packed=packed)
-            audit("vocabulary.imported", actor=actor, name=name, edition=edition.label, **counts)
+            audit("vocabulary.imported", actor=actor, name=name, edition=edition.label, counts=counts)
     notes = [Note("{concepts:,} concepts from {names:,} names.", {**counts}), *read.notes]
     if not created:
         notes.append(Note("This edition was already there; nothing changed."))
