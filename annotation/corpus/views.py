@@ -62,7 +62,7 @@ def document(request: HttpRequest, member: Member, document_id: int) -> HttpResp
     context = {
         "project": member.project,
         "document": document,
-        "mentions": mentions.values_list("start", "end", "text", "certainty", named=True),
+        "mentions": mentions,
         "previous_id": ids.filter(pk__lt=document.pk).last(),
         "next_id": ids.filter(pk__gt=document.pk).first(),
     }
