@@ -68,7 +68,9 @@ def _index_with(catalogue: Catalogue, checksums: tuple[str, ...]) -> SearchIndex
         for code in answer:
             added[code].append(text)
     concepts = (
-        concept._replace(synonyms=(*concept.synonyms, *added[concept.code])) if concept.code in added else concept
+        concept._replace(synonyms=(*concept.synonyms, *added[concept.code]))
+        if concept.code in added
+        else concept
         for concept in catalogue.vocabulary
     )
     return SearchIndex(Vocabulary(concepts))

@@ -17,6 +17,7 @@ from annotation.labelling.labels import Draft, save_label, submit_document
 from annotation.labelling.models import Pick, Round
 from annotation.labelling.rounds import close_round, open_round
 from annotation.labelling.selection import select_mentions
+from annotation.suggestions.scheduling import request_report
 from annotation.vocabularies.importing import import_vocabulary
 from annotation.workflows.imports import import_documents
 from normalizers.documents import LabelRow
@@ -68,6 +69,7 @@ def load_demo() -> Project:
     rest = select_mentions(project, only_new=True)
     main = open_round(project=project, name="本ラウンド", mentions=rest, annotators=annotators, actor=admin)
     _replay(main, read_labels(*read_file(FIXTURES / "main.csv")))
+    request_report(project=project, actor=admin)
     return project
 
 

@@ -1,44 +1,49 @@
-import orjson
-from django.db import transaction
+from django.urls import reverse
 
-from annotation.common.db import batches, insert_rows
 from annotation.corpus.access import project_named
-from annotation.corpus.documents import plain_documents
+from annotation.corpus.models import TermList
 from annotation.jobs.registry import Outcome, Run, job_kind
-from annotation.suggestions.models import Suggestion
-from annotation.suggestions.stored import CANDIDATES_SHOWN
+from annotation.suggestions.evaluating import Evaluation
+from annotation.suggestions.refreshing import refresh_suggestions
+from annotation.suggestions.scheduling import REFRESH, REPORT, pause, someone_waits
+from annotation.suggestions.term_lists import IMPORT, Shelf
+from annotation.vocabularies.models import Edition
 from normalizers.errors import Note, translatable
 
-DOCUMENTS_PER_WRITE = 100
 
-
-@job_kind("suggestions.refresh", title=translatable("Compute suggestions"), background=True)
+@job_kind(REFRESH, title=translatable("Compute suggestions"), background=True)
 def refresh(run: Run) -> Outcome:
-    from normalizers.linking import DEFAULT_METHOD, make_linker
+    done = 0
+    for done, total in refresh_suggestions(project_named(run.job.project)):
+        run.progress(done, total)
+        if done < total and someone_waits(run.job):
+            pause(run.job)
+            break
+    return Outcome([Note("Suggestions for {count:,} mentions.", {"count": done})])
 
+
+@job_kind(REPORT, title=translatable("Evaluate the methods"), background=True)
+def report(run: Run) -> Outcome:
     project = project_named(run.job.project)
-    documents, mentions = plain_documents(project)
-    ids = {id(mention): mention_id for mention_id, mention in mentions.items()}
-    stored = Suggestion.objects.filter(mention__project=project, edition=project.edition_id)
-    ready = set(stored.values_list("mention", flat=True))
-    waiting = [d for d in documents if any(ids[id(mention)] not in ready for mention in d.mentions)]
-    linker = make_linker(DEFAULT_METHOD, project.catalogue.vocabulary)
-    count = 0
-    for number, batch in enumerate(batches(waiting, DOCUMENTS_PER_WRITE)):
-        run.progress(number * DOCUMENTS_PER_WRITE, len(waiting))
-        rows = [
-            (
-                ids[id(mention)],
-                orjson.dumps(
-                    [{"code": c.code, "score": round(c.score, 4)} for c in ranked.candidates]
-                ).decode(),
-            )
-            for document, rankings in zip(batch, linker.predict(batch, CANDIDATES_SHOWN), strict=True)
-            for mention, ranked in zip(document.mentions, rankings, strict=True)
-        ]
-        with transaction.atomic():
-            for ids_batch in batches(mention_id for mention_id, _ in rows):
-                Suggestion.objects.filter(mention__in=ids_batch).delete()
-            insert_rows(Suggestion, ["mention", "candidates"], rows, edition_id=project.edition_id)
-        count += len(rows)
-    return Outcome([Note("Suggestions for {count:,} mentions.", {"count": count})])
+    evaluation = Evaluation(project, next((data for data, _ in run.files()), None))
+    for done, total in evaluation.predict():
+        run.progress(done, total)
+        if someone_waits(run.job):
+            pause(run.job, evaluation.checkpoint())
+            return Outcome()
+    evaluation.store()
+    return Outcome([Note("The evaluation is ready.")], reverse("model", args=[project.slug]))
+
+
+@job_kind(IMPORT, title=translatable("Import a dictionary or abbreviation list"))
+def import_term_list(run: Run) -> Outcome:
+    job = run.job
+    if job.project:
+        shelf = Shelf.of_project(project_named(job.project))
+    else:
+        shelf = Shelf(Edition.objects.get(pk=job.args["edition"]))
+    [(data, file_name)] = run.files()
+    notes = shelf.add(
+        kind=TermList.Kind(job.args["kind"]), data=data, file_name=file_name, actor=job.created_by
+    )
+    return Outcome(notes, shelf.url)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
@@ -13,12 +14,11 @@ from annotation.corpus.models import Document, Member
 from annotation.guidelines.reading import Guideline, guideline_for
 from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Assignment, Round, State
-from annotation.suggestions.stored import candidates_for
+from annotation.suggestions.stored import search_hits, suggestions_for
 from normalizers.documents import answer_from_key
 
 Row = dict[str, Any]
 
-MAX_CANDIDATES = 9
 # Mentions advised on at a time, so that a long document opens as quickly as a short one.
 ADVICE_WINDOW = 25
 
@@ -133,29 +133,25 @@ class Desk:
         return finished.intersection(again.values_list("mention", flat=True))
 
     def _advice(self, document: Document, rows: list[Any]) -> Row:
-        stored = candidates_for(self.member.project, [row["mention"] for row in rows])
+        stored = suggestions_for(self.member.project, [row["mention"] for row in rows])
         spans = [(row["mention__start"], row["mention__end"]) for row in rows]
         texts = [document.text[start:end] for start, end in spans]
         unranked = {text for row, text in zip(rows, texts, strict=True) if row["mention"] not in stored}
-        searched = {text: self._search(text) for text in unranked}
-        candidates = [
+        searched = search_hits(self.member.project, unranked)
+        suggestions = [
             stored[row["mention"]] if row["mention"] in stored else searched[text]
             for row, text in zip(rows, texts, strict=True)
         ]
-        codes = [[candidate["code"] for candidate in ranked] for ranked in candidates]
+        codes = [[candidate["code"] for candidate in suggestion["candidates"]] for suggestion in suggestions]
         rules = self.guideline.triggered(document.text, document.source, spans, codes)
         return {
             "guideline_version": self.guideline.version,
             "advice": [
-                {"assignment": row["id"], "candidates": ranked, "rules": numbers}
-                for row, ranked, numbers in zip(rows, candidates, rules, strict=True)
+                {"assignment": row["id"], **suggestion, "rules": numbers}
+                for row, suggestion, numbers in zip(rows, suggestions, rules, strict=True)
             ],
-            "concepts": self._cards(code for ranked in codes for code in ranked),
+            "concepts": self._cards(chain(*codes, *(suggestion["parts"] for suggestion in suggestions))),
         }
-
-    def _search(self, text: str) -> list[Any]:
-        hits = self.member.project.catalogue.index.search(text, MAX_CANDIDATES)
-        return [{"code": hit.concept.code, "score": None} for hit in hits]
 
     def _cards(self, codes: Iterable[str]) -> Row:
         catalogue = self.member.project.catalogue

@@ -1,6 +1,7 @@
 from rest_framework import serializers as s
 
 from annotation.labelling.models import NilReason, Pick, State
+from annotation.suggestions.serializers import SuggestionSerializer
 
 MAX_COMMENT_LENGTH = 2000
 MAX_CONCEPTS = 50
@@ -78,14 +79,8 @@ class WorkMentionSerializer(s.Serializer):
     verdict = WorkVerdictSerializer()
 
 
-class WorkCandidateSerializer(s.Serializer):
-    code = s.CharField()
-    score = s.FloatField(allow_null=True, help_text="Null for a search hit, until a worker has run.")
-
-
-class WorkMentionAdviceSerializer(s.Serializer):
+class WorkMentionAdviceSerializer(SuggestionSerializer):
     assignment = s.IntegerField()
-    candidates = WorkCandidateSerializer(many=True)
     rules = s.ListField(child=s.IntegerField())
 
 

@@ -19,7 +19,7 @@ from annotation.workbench.serializers import MAX_COMMENT_LENGTH
 from annotation.workbench.words import KEYS, WORDS
 
 QUEUE_MODULES = ["context", "queue", "status"]
-SCREEN_MODULES = ["answers", "chooser", "clock", "dialogs", "keys", "list", "rules", "store", "text"]
+SCREEN_MODULES = ["answers", "chooser", "clock", "dialogs", "hints", "keys", "list", "rules", "store", "text"]
 
 
 @require_safe

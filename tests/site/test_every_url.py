@@ -14,14 +14,16 @@ DOORS = {
     "anyone": "sign_in sign_out sign_in_link invitation set_language",
     "otto": "home account revoke_token api_projects api_schema",
     "alice": """project work work_rules guideline guideline_versions guideline_version api_guideline
-        api_search api_related api_rounds""",
+        api_search api_related api_link api_rounds""",
     "judy": """adjudicate api_cases api_case api_ruling api_undo_ruling dashboard round_dashboard api_agreement
-        guideline_starter new_rule edit_rule api_rules api_rule api_retire_rule""",
+        guideline_starter new_rule edit_rule api_rules api_rule api_retire_rule model api_model""",
     "ada": """members change_member revoke_invitation documents document import_documents import_labels
         rounds round close_round export job api_job api_members api_member api_invitations api_invitation
         api_documents api_document api_import_documents api_import_labels api_round_annotators
-        api_close_round api_export""",
-    "root": "users change_user vocabularies edition create_project api_vocabularies",
+        api_close_round api_export project_term_lists remove_project_term_list
+        api_project_term_lists api_project_term_list""",
+    "root": """users change_user vocabularies edition create_project api_vocabularies term_lists
+        remove_term_list api_term_lists api_term_list""",
     # Open to the person whose work it is, whatever their role, and to nobody else.
     "owner": "workbench api_label api_work api_work_document api_work_advice api_work_submit",
 }
@@ -63,6 +65,9 @@ def test_each_url_admits_exactly_the_roles_it_should(cast, client, person):
     round = cast.open_round()
     urls = all_urls(cast, round, cast.alice)
     assert set(urls) == set(DOOR_OF)
+    # Alice has work open, and linking is refused to the blind.
+    if person == "alice":
+        del urls["api_link"]
     wrong = {}
     for name, url in urls.items():
         response = answer(client if person == "anyone" else cast.client(getattr(cast, person)), name, url)

@@ -2,7 +2,7 @@
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from annotation.corpus.models import Invitation
+from annotation.corpus.models import Invitation, TermList
 from annotation.guidelines.starter import add_starter_rules
 from annotation.jobs.queue import enqueue
 
@@ -23,6 +23,10 @@ def all_urls(cast, round, annotator):
         created_by=cast.ada,
         expires_at="2100-01-01T00:00Z",
     )
+    own, shared = (
+        TermList.objects.create(vocabulary=cast.project.edition.vocabulary, project=project, entry_count=0)
+        for project in (cast.project, None)
+    )
     values = {
         "slug": cast.project.slug,
         "number": round.number,
@@ -38,9 +42,10 @@ def all_urls(cast, round, annotator):
         "token_id": 1,
         "secret": "unknown",
     }
-    return {
-        pattern.name: reverse(
-            pattern.name, kwargs={name: values[name] for name in pattern.pattern.converters}
-        )
-        for pattern in patterns()
-    }
+
+    def url_of(pattern):
+        names = pattern.pattern.converters
+        known = {**values, "list_id": (own if "slug" in names else shared).pk}
+        return reverse(pattern.name, kwargs={name: known[name] for name in names})
+
+    return {pattern.name: url_of(pattern) for pattern in patterns()}

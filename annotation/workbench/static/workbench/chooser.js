@@ -1,8 +1,10 @@
 // The middle pane's list: a mention's candidates, search hits, or the concepts around one.
 import { el } from "../common/dom.js";
 import { byId, read, say, urls } from "./context.js";
+import { groundsOf, showHints } from "./hints.js";
 import { List } from "./list.js";
 import { concepts } from "./store.js";
+import { markSupport } from "./text.js";
 
 const SEARCH_LIMIT = 30;
 const RELATIONS = ["broader", "concept", "narrower", "siblings"];
@@ -27,6 +29,7 @@ export class Chooser {
     this.input = byId("search");
     const click = (item, { target }) => (target.closest("button") ? this.browse(item) : this.pick(item));
     this.list = new List(byId("options"), click, this.input);
+    this.list.onAttend = (item = this.list.items[0]) => markSupport(item?.support);
     this.input.addEventListener("input", () => this.#search());
   }
 
@@ -51,6 +54,15 @@ export class Chooser {
     this.#setSeveral(this.#several);
     if (this.#trail.length) this.#reset();
     else this.list.moveTo(-1);
+  }
+
+  /** Answer with the concept of each part of a composite mention. */
+  pickParts() {
+    const { parts, candidates } = this.#mention;
+    if (!parts?.length) return;
+    const rankOf = (code) => candidates.findIndex((candidate) => candidate.code === code) + 1 || null;
+    const picks = parts.map((code) => ({ code, picked_by: "suggestion", rank: rankOf(code) }));
+    this.onAnswer(picks.sort((a, b) => (a.rank ?? Infinity) - (b.rank ?? Infinity)));
   }
 
   enter() {
@@ -138,7 +150,12 @@ export class Chooser {
   #show() {
     const { candidates } = this.#mention;
     this.#candidatesShown = Boolean(candidates);
-    const suggested = (candidates ?? []).map(({ code }) => ({ code, card: concepts.get(code) }));
+    const suggested = (candidates ?? []).map((candidate) => ({
+      card: concepts.get(candidate.code),
+      support: candidate.support,
+      grounds: groundsOf(candidate, this.#mention),
+    }));
+    showHints(this.#mention);
     const { title, items, empty, cursor } =
       this.#trail.at(-1) ?? view("suggestion", say("suggestion"), suggested, candidates ? "noCandidates" : "loading");
     const children = [el("div", { id: "options-title", class: "list-title", role: "presentation" }, title)];
@@ -180,7 +197,7 @@ function view(picked_by, title, items, empty, cursor = -1) {
   return { title, items, empty, cursor };
 }
 
-function row({ card, rank, note }) {
+function row({ card, rank, note, grounds }) {
   const path = card.path.map(([code, title]) => `${code} ${title}`.trim());
   return el(
     "div",
@@ -189,6 +206,7 @@ function row({ card, rank, note }) {
     el("button", { class: "plain", tabindex: "-1", title: `${say("browseFrom", card)} (B)` }, "↑↓"),
     el("span", { class: "code" }, el("b", {}, card.icd10.join(" ")), ` ${card.code}`),
     el("div", { class: "name" }, card.name, note ? el("span", { class: "muted small" }, ` ${note}`) : null),
+    grounds,
     el("div", { class: "path", title: path.join("\n") }, el("bdi", {}, path.join(" › "))),
   );
 }

@@ -12,6 +12,7 @@ const SHORTCUTS = {
   n: "noConcept",
   x: "notCondition",
   m: "several",
+  p: "parts",
   s: "skip",
   f: "flag",
   u: "undo",

@@ -9,6 +9,8 @@ export class List {
   #rows = [];
   #unattached = [];
   #timer = null;
+  /** Told the item that has the attention: the one under the pointer or the cursor, if any. */
+  onAttend = () => {};
 
   /** `input`, if given, is the text box that keeps the focus while the cursor moves. */
   constructor(element, onClick, input = null) {
@@ -19,6 +21,11 @@ export class List {
       // The second half of a double click would land on whatever the first brought up.
       if (index >= 0 && event.detail < 2) onClick(this.items[index], event);
     });
+    // Not mouseover, which also fires when a new list comes up under a resting pointer.
+    element.addEventListener("mousemove", ({ target }) => {
+      this.onAttend(this.items[this.#rows.indexOf(target.closest("[role=option]"))] ?? this.current);
+    });
+    element.addEventListener("mouseleave", () => this.onAttend(this.current));
   }
 
   get current() {
@@ -51,6 +58,7 @@ export class List {
     row?.setAttribute("aria-selected", "true");
     if (row) requestAnimationFrame(() => row.scrollIntoView({ block: "nearest" }));
     for (const owner of [this.element, this.input]) owner?.setAttribute("aria-activedescendant", row?.id ?? "");
+    this.onAttend(this.current);
   }
 
   move(step) {

@@ -11,9 +11,9 @@ import { queue } from "./queue.js";
 import { rulesVersion, showRules, toggleAllRules } from "./rules.js";
 import { startSending } from "./status.js";
 import * as store from "./store.js";
-import { markCurrent, onMentionClick, paintAll, showText } from "./text.js";
+import { markCurrent, markSupport, onMentionClick, paintAll, showText } from "./text.js";
 
-const WRITING = ["noConcept", "notCondition", "several", "confirmSeveral", "skip", "flag", "submit"];
+const WRITING = ["noConcept", "notCondition", "several", "confirmSeveral", "parts", "skip", "flag", "submit"];
 
 let doc = null;
 /** The current mention's place. While reviewing, the place to return to. */
@@ -69,7 +69,10 @@ function goTo(place, review = false) {
   setText("position", `${index + 1} / ${doc.mentions.length}`);
   showState();
   chooser.open(mention, store.isLocked(doc));
-  if (review) showAnswers(answers, doc, -1);
+  if (review) {
+    markSupport(null);
+    showAnswers(answers, doc, -1);
+  }
   store.lookAhead(doc, index);
 }
 
@@ -188,6 +191,7 @@ const AT_MENTION = {
   browse: () => chooser.browse(),
   several: () => chooser.toggleSeveral(),
   confirmSeveral: () => chooser.confirmSeveral(),
+  parts: () => chooser.pickParts(),
   noConcept: () => decide("answered", [], "no_concept"),
   notCondition: () => decide("answered", [], "not_condition"),
   skip: () => decide("skipped", null),

@@ -10,6 +10,9 @@ const pane = byId("text");
 let covering = new Map();
 let piecesOf = new Map();
 let current = null;
+/** The document's characters, and its text nodes with the offset at which each starts. */
+let shown = { characters: [], nodes: [] };
+let supporting = null;
 
 export function showText({ characters, mentions }) {
   const ends = mentions.flatMap(({ start, end }) => [start, end]);
@@ -18,12 +21,14 @@ export function showText({ characters, mentions }) {
   covering = new Map();
   piecesOf = new Map(mentions.map((mention) => [mention, []]));
   current = null;
+  shown = { characters, nodes: [] };
   let open = [];
   let next = 0;
   for (let i = 0; i + 1 < cuts.length; i++) {
     open = open.filter((mention) => mention.end > cuts[i]);
     while (mentions[next]?.start === cuts[i]) open.push(mentions[next++]);
-    const text = characters.slice(cuts[i], cuts[i + 1]).join("");
+    const text = new Text(characters.slice(cuts[i], cuts[i + 1]).join(""));
+    shown.nodes.push([cuts[i], text]);
     const piece = open.length ? el("mark", {}, text) : text;
     content.append(piece);
     if (open.length) covering.set(piece, [...open].sort((a, b) => a.end - a.start - (b.end - b.start)));
@@ -55,6 +60,24 @@ export function markCurrent(mention) {
   for (const changed of [previous, mention]) piecesOf.get(changed)?.forEach(paint);
   // Measuring waits for the frame, so that one key costs one layout.
   if (mention !== previous) requestAnimationFrame(reveal);
+}
+
+export const textAt = ([start, end]) => shown.characters.slice(start, end).join("");
+
+/** Highlight the words that speak for a candidate. A CSS highlight changes no element, so it costs no layout. */
+export function markSupport(spans) {
+  if (spans === supporting || !CSS.highlights) return;
+  supporting = spans;
+  if (spans?.length) CSS.highlights.set("support", new Highlight(...spans.map(rangeOf)));
+  else CSS.highlights.delete("support");
+}
+
+function rangeOf(span) {
+  const [[startContainer, startOffset], [endContainer, endOffset]] = span.map((offset) => {
+    const [start, node] = shown.nodes.findLast(([start]) => start <= offset);
+    return [node, textAt([start, offset]).length];
+  });
+  return new StaticRange({ startContainer, startOffset, endContainer, endOffset });
 }
 
 function reveal() {
