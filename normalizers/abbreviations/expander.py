@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import NamedTuple, Self
 
+from normalizers.abbreviations.context import Context, context_of
 from normalizers.abbreviations.definitions import find_definitions, implied_definition, without_definitions
 from normalizers.abbreviations.measures import Measure, switched
-from normalizers.abbreviations.nouns import Noun, nouns
 from normalizers.abbreviations.profiles import Profiles
 from normalizers.abbreviations.senses import Inventory, Lexicon, Sense, is_bare_term
 from normalizers.abbreviations.short_forms import has_short_form, short_forms
@@ -16,8 +17,6 @@ from normalizers.vocabulary import Vocabulary
 
 RUNNERS_UP = 3
 SUPPORTING_WORDS = 3
-# In a long document, the characters either side of an abbreviation that are its context.
-CONTEXT_REACH = 3000
 
 
 class Expansion(NamedTuple):
@@ -107,41 +106,25 @@ class Expander:
         if implied := implied_definition(key, document):
             return _Reading([implied.long], True, [implied.span])
         senses = self.senses(key, document)
-        support: list[Span] = []
         if len(senses) > 1 and not is_bare_term(document):
-            senses, support = self._by_context(senses, mention, document)
-        return _Reading([sense.long for sense in senses], False, support) if senses else None
+            context = context_of(key, mention, document)
+            if context.counts:
+                return self._by_context(senses, context, self._own(document))
+        return _Reading([sense.long for sense in senses], False, []) if senses else None
 
-    def _by_context(
-        self, senses: list[Sense], mention: Mention, document: Document
-    ) -> tuple[list[Sense], list[Span]]:
-        left = max(0, mention.start - CONTEXT_REACH)
-        text = document.text[left : mention.end + CONTEXT_REACH]
-        words = [Noun(word, (left + start, left + end)) for word, (start, end) in nouns(text)]
-        # The abbreviation itself is common to all of its senses.
-        short = {
-            noun.word
-            for start, end, _ in short_forms(mention.text, bool)
-            for noun in nouns(mention.text[start:end])
-        }
-        context = self._profiles.bag(noun.word for noun in words if noun.word not in short)
-        if not context:
-            return senses, []
-        own = self._own(document)
+    def _by_context(self, senses: list[Sense], context: Context, own: frozenset[int]) -> _Reading:
+        bag = self._profiles.bag(context.counts)
         profiles = {sense: self._profiles.of_sense(sense, own) for sense in senses}
-        scores = {s: self.measure(bag, context, self._profiles) if bag else 0 for s, bag in profiles.items()}
-        # Rounding lets frequency, not floating-point noise, decide a tie.
-        ranked = sorted(senses, key=lambda s: (-round(scores[s], 6), -len(self._profiles.sources(s, own))))
-        best = profiles[ranked[0]]
-        places = {
-            word: (start, end)
-            for word, (start, end) in reversed(words)
-            if not mention.start <= start < mention.end
-        }
-        shared = sorted(
-            (w for w in best if w in context and w in places), key=lambda w: -best[w] * context[w]
-        )
-        return ranked, [places[word] for word in shared[:SUPPORTING_WORDS]]
+
+        def standing(sense: Sense) -> tuple[float, int]:
+            score = self.measure(profiles[sense], bag, self._profiles) if profiles[sense] else 0
+            # Rounding lets frequency, not floating-point noise, decide a tie.
+            return round(score, 9), len(self._profiles.sources(sense, own))
+
+        ranked = sorted(senses, key=standing, reverse=True)
+        shared = {word: weight * bag[word] for word, weight in profiles[ranked[0]].items() if word in bag}
+        deciding = nlargest(SUPPORTING_WORDS, shared, key=shared.__getitem__)
+        return _Reading([sense.long for sense in ranked], False, [context.places[word] for word in deciding])
 
 
 def _identities(document: Document) -> list[tuple[str, ...]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import hypot
 
-from normalizers.abbreviations.profiles import PROFILE_SIZE, Bag, Profiles
+from normalizers.abbreviations.profiles import PROFILE_SIZE, Bag, Profiles, normalised
 
 Measure = Callable[[Bag, Bag, Profiles], float]
 
@@ -18,6 +18,7 @@ def cosine(profile: Bag, context: Bag, _: Profiles) -> float:
 
 def weighted_matching(profile: Bag, context: Bag, profiles: Profiles) -> float:
     """Common words count by their lesser weight. The rest pair off greedily, heaviest first."""
+    profile, context = _squared(profile), _squared(context)
     score = sum(min(weight, context.get(word, 0)) for word, weight in profile.items())
     left, right = (
         {word: rest for word, weight in bag.items() if (rest := weight - other.get(word, 0)) > 0}
@@ -40,6 +41,7 @@ def earth_movers(profile: Bag, context: Bag, profiles: Profiles) -> float:
     import numpy as np
     from ot import emd
 
+    profile, context = _squared(profile), _squared(context)
     costs = 1 - profiles.vectors.similarities(list(profile), list(context))
     supply, demand = (np.fromiter(bag.values(), float) for bag in (profile, context))
     return 1 - float((emd(supply, demand, costs, center_dual=False, check_marginals=False) * costs).sum())
@@ -49,3 +51,8 @@ def switched(profile: Bag, context: Bag, profiles: Profiles) -> float:
     """The switch goes by a full profile's size, so that one measure scores all of a document's senses."""
     measure = weighted_matching if abs(len(context) - PROFILE_SIZE) <= SWITCH else earth_movers
     return measure(profile, context, profiles)
+
+
+def _squared(bag: Bag) -> Bag:
+    """Without this, a document's many light words outweigh the few that say what it is about."""
+    return normalised({word: weight * weight for word, weight in bag.items()})

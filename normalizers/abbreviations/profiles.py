@@ -1,8 +1,9 @@
 """Senses and documents as bags of TF-IDF weighted nouns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from heapq import nlargest
 from math import log
 from typing import TYPE_CHECKING
 
@@ -19,9 +20,15 @@ if TYPE_CHECKING:
 Bag = dict[str, float]
 
 PROFILE_SIZE = 30
+# A sense with fewer documents than this is topped up with those that share words with its names.
+FEW_DOCUMENTS = 5
+# What a sense's names, and such a related document, weigh against a document of its own.
+NAMES_SHARE = 2.0
+RELATED_SHARE = 0.5
 # These bound the work for one sense, however large the corpus.
 PROFILE_DOCUMENTS = 50
 PROFILE_NAMES = 20
+DOCUMENT_CHARACTERS = 50_000
 CORPUS_CHARACTERS = 2_000_000
 
 
@@ -32,35 +39,49 @@ class Profiles:
         self._documents = documents
         self.of_sense = lru_cache(maxsize=4096)(self._of_sense)
         self._sources = lru_cache(maxsize=4096)(self._find_sources)
-        self._words = lru_cache(maxsize=8192)(self._read)
+        self._words = lru_cache(maxsize=None)(self._read)
+        self._bags = lru_cache(maxsize=None)(lambda position: self.bag(self._words(position)))
 
-    def bag(self, words: Iterable[str]) -> Bag:
+    def bag(self, counts: Mapping[str, float]) -> Bag:
         total = len(self._sample) + 2
-        counts = Counter(words).items()
-        return _normalised({word: n * log(total / (self._frequencies[word] + 1)) for word, n in counts})
+        holders = self._holders
+        return normalised({w: n * log(total / (len(holders.get(w, ())) + 1)) for w, n in counts.items()})
 
     @cached_property
     def vectors(self) -> "WordVectors":
         from normalizers.abbreviations.vectors import WordVectors
 
-        return WordVectors([self.bag(self._words(position)) for position in self._sample])
+        return WordVectors([self._bags(position) for position in self._sample])
 
     def sources(self, sense: Sense, excluded: frozenset[int]) -> list[int]:
         return [position for position in self._sources(sense) if position not in excluded]
 
     def _of_sense(self, sense: Sense, excluded: frozenset[int]) -> Bag:
-        """The sense's names count as one more document, and are all there is for a sense never seen."""
-        weights = Counter(self.bag(noun.word for noun in nouns("\n".join(_names(sense)))))
-        for position in self.sources(sense, excluded)[:PROFILE_DOCUMENTS]:
-            weights.update(self.bag(self._words(position)))
-        return _normalised(dict(weights.most_common(PROFILE_SIZE)))
+        names = self.bag(Counter(noun.word for noun in nouns("\n".join(_names(sense)))))
+        shares = dict.fromkeys(self.sources(sense, excluded)[:PROFILE_DOCUMENTS], 1.0)
+        if len(shares) < FEW_DOCUMENTS:
+            related = self._search(names, FEW_DOCUMENTS - len(shares), excluded.union(shares))
+            shares |= dict.fromkeys(related, RELATED_SHARE)
+        weights: dict[str, float] = defaultdict(float)
+        for bag, share in ((names, NAMES_SHARE), *((self._bags(i), share) for i, share in shares.items())):
+            for word, weight in bag.items():
+                weights[word] += share * weight
+        return normalised(weights, PROFILE_SIZE)
+
+    def _search(self, query: Bag, count: int, excluded: frozenset[int]) -> list[int]:
+        """The corpus stands in for the web, which the study searched for each sense's name."""
+        scores: dict[int, float] = defaultdict(float)
+        for word, weight in query.items():
+            for position in self._holders.get(word, ()):
+                if position not in excluded:
+                    scores[position] += weight * self._bags(position)[word] ** 0.5
+        return nlargest(count, scores, key=scores.__getitem__)
 
     def _find_sources(self, sense: Sense) -> list[int]:
         """Documents that use the abbreviation so, are labelled with the concept, or hold one of its names."""
         labelled = self._labelled.get(sense.concept.code, []) if sense.concept else []
-        names = set(fold_many(_names(sense)))
         holding = []
-        for name in names:
+        for name in set(fold_many(_names(sense))):
             # Only a document with the name's rarest word can hold it.
             holding += [position for position in self._candidates(name) if name in self._folded[position]]
         sources = dict.fromkeys((*sorted(sense.uses), *labelled, *sorted(holding)))
@@ -72,30 +93,28 @@ class Profiles:
         holders = (self._holders.get(noun.word, []) for noun in nouns(name))
         return min(holders, key=len, default=[])
 
-    def _read(self, position: int) -> list[str]:
-        return [noun.word for noun in nouns(self._documents[position].text[:CORPUS_CHARACTERS])]
+    def _read(self, position: int) -> Counter[str]:
+        return Counter(noun.word for noun in nouns(self._documents[position].text[:DOCUMENT_CHARACTERS]))
 
     @cached_property
     def _sample(self) -> list[int]:
         """Positions of the documents that are searched and counted, spread evenly over a large corpus."""
         positions = [i for i, document in enumerate(self._documents) if not is_bare_term(document)]
-        return positions[:: sum(len(self._documents[i].text) for i in positions) // CORPUS_CHARACTERS + 1]
+        size = sum(min(len(self._documents[i].text), DOCUMENT_CHARACTERS) for i in positions)
+        return positions[:: size // CORPUS_CHARACTERS + 1]
 
     @cached_property
     def _folded(self) -> dict[int, str]:
-        return dict(zip(self._sample, fold_many(self._documents[i].text for i in self._sample), strict=True))
+        texts = (self._documents[i].text[:DOCUMENT_CHARACTERS] for i in self._sample)
+        return dict(zip(self._sample, fold_many(texts), strict=True))
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:
         holders = defaultdict(list)
         for position in self._sample:
-            for word in set(self._words(position)):
+            for word in self._words(position):
                 holders[word].append(position)
         return holders
-
-    @cached_property
-    def _frequencies(self) -> Counter[str]:
-        return Counter({word: len(positions) for word, positions in self._holders.items()})
 
     @cached_property
     def _labelled(self) -> dict[str, list[int]]:
@@ -111,6 +130,7 @@ def _names(sense: Sense) -> list[str]:
     return [name for name in (sense.long, *synonyms) if not whole_key(name)][:PROFILE_NAMES]
 
 
-def _normalised(weights: dict[str, float]) -> Bag:
-    total = sum(weights.values())
-    return {word: weights[word] / total for word in sorted(weights, key=weights.__getitem__, reverse=True)}
+def normalised(weights: Mapping[str, float], size: int | None = None) -> Bag:
+    heaviest = sorted(weights, key=weights.__getitem__, reverse=True)[:size]
+    total = sum(weights[word] for word in heaviest)
+    return {word: weights[word] / total for word in heaviest}
