@@ -86,7 +86,9 @@ def abbreviated(document: Document, concept: Concept, short: str, lexicon: Lexic
             text += short
         reached = max(reached, end)
     mention = Mention(places[0], places[0] + len(short), short)
-    return Document(document.id, text + document.text[reached:], mentions=[mention])
+    case = Document(document.id, text + document.text[reached:], mentions=[mention])
+    # A name that stood in brackets may now read as a definition of the words before it.
+    return None if short in find_definitions(case, lexicon.is_term) else case
 
 
 def concept_of(mention: Mention, lexicon: Lexicon) -> Concept | None:
@@ -121,8 +123,6 @@ def tally(corpus: Corpus, folds: tuple[int, ...]) -> Counter[str]:
             for name, measure in MEASURES.items():
                 expander.measure = measure
                 [found] = expander.expand(case)
-                if found and found.defined:
-                    raise ValueError(f"{case.id} still defines {case.mentions[0].text}.")
                 totals[name] += found is not None and found.text == concept.name
     return totals
 
