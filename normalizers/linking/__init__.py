@@ -11,12 +11,15 @@ __all__ = ["DEFAULT_METHOD", "METHODS", "Candidate", "Linker", "Prediction", "Re
 
 # A method's name, and its class as module:name.
 METHODS = {
+    "goi": "normalizers.linking.goi.linker:GoiLinker",
     "exact": "normalizers.linking.exact:ExactLinker",
     "levenshtein": "normalizers.linking.levenshtein:LevenshteinLinker",
     "tfidf": "normalizers.linking.tfidf:TfidfLinker",
+    "dnorm": "normalizers.linking.dnorm:DnormLinker",
+    "knn": "normalizers.linking.knn:KnnLinker",
     "abbreviation": "normalizers.linking.abbreviation:AbbreviationLinker",
 }
-DEFAULT_METHOD = "tfidf"
+DEFAULT_METHOD = "goi"
 
 
 def make_linker(method: str, vocabulary: Vocabulary, abbreviations: Sequence[tuple[str, str]] = ()) -> Linker:

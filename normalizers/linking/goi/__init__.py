@@ -1,0 +1,4 @@
+"""The default method: candidates from many sources, ordered by a small learned network.
+
+documents -> queries -> retrieval (index, habits, memory) -> features -> network -> explanation
+"""
