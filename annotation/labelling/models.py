@@ -13,6 +13,8 @@ class Round(models.Model):
     name = models.CharField(max_length=200)
     # Set for labels made elsewhere: a checksum of them, so that a second import adds nothing.
     import_checksum = models.CharField(max_length=64, blank=True)
+    seed = models.PositiveIntegerField(default=0)
+    shows_suggestions = models.BooleanField(default=True)
     # Goes up with every change to the round's assignments, so a dashboard can ask what is new.
     revision = models.PositiveBigIntegerField(default=0)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -31,6 +33,10 @@ class RoundMention(models.Model):
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="entries", db_index=False)
     mention = models.ForeignKey(Mention, models.CASCADE, related_name="round_entries")
+    # Drawn at random to be shown without suggestions, to every annotator alike.
+    unaided = models.BooleanField(default=False)
+    # It was in an earlier round too, so its annotators may remember it.
+    repeated = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "mention"], name="one_entry_per_mention")]
