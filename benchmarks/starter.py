@@ -14,12 +14,12 @@ from benchmarks.datasets import Datasets
 from normalizers.abbreviations import Expander
 from normalizers.documents import Document
 from normalizers.linking.goi import network
-from normalizers.linking.goi.batch import Batch, batches
+from normalizers.linking.goi.batch import Batch
 from normalizers.linking.goi.features import describe
 from normalizers.linking.goi.habits import Counts
 from normalizers.linking.goi.index import Index
 from normalizers.linking.goi.knowledge import Knowledge, Prior, counts_in, examples_in
-from normalizers.linking.goi.lessons import lists_for, scene_folds
+from normalizers.linking.goi.lessons import lists_of, scene_folds
 from normalizers.linking.goi.queries import scenes_of
 from normalizers.linking.goi.retrieval import retrieve
 from normalizers.linking.goi.sparse import kept
@@ -27,7 +27,7 @@ from normalizers.linking.goi.starter import PATH, Starter
 from normalizers.vocabulary import Vocabulary
 
 FOLDS = 5
-HIDDEN = 96
+HIDDEN = 128
 # Only habits seen this often are shipped: they describe the language, not single examples.
 LEAST_COUNT = 3
 # The situations that the network must serve: what is asked, what is remembered, how many scenes of each
@@ -101,8 +101,8 @@ class Language:
                 held_out = random.permutation(np.flatnonzero((self.set_of == asked) & (folds == fold)))[
                     :count
                 ]
-                for batch in batches(self.index, [self.batch.scenes[scene] for scene in held_out]):
-                    yield lists_for(batch, knowledge, names)[0], emphasis
+                for lists, _ in lists_of([self.batch.scenes[scene] for scene in held_out], knowledge, names):
+                    yield lists, emphasis
 
 
 def gather(data: Datasets) -> tuple[Starter, network.Lists, np.ndarray]:

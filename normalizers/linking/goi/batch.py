@@ -1,7 +1,10 @@
 """Scenes as matrices, with a row for each query."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,18 +14,30 @@ from normalizers.linking.goi.index import Index, sounds
 from normalizers.linking.goi.queries import Scene
 from normalizers.linking.goi.sparse import assemble, kept
 
-BATCH_QUERIES = 400
+T = TypeVar("T")
+
+MAX_THREADS = 4
+BATCH_QUERIES = 250
 FAR = 10_000
 _POSITION_BITS = 20
 
 
-def batches(index: Index, scenes: Sequence[Scene]) -> Iterator["Batch"]:
+def portions(scenes: Sequence[Scene]) -> Iterator[Sequence[Scene]]:
     first = size = 0
     for end, scene in enumerate(scenes, 1):
         size += len(scene.queries)
         if size >= BATCH_QUERIES or end == len(scenes):
-            yield Batch(index, scenes[first:end])
+            yield scenes[first:end]
             first, size = end, 0
+
+
+def in_threads(work: Callable[[Sequence[Scene]], T], parts: Iterable[Sequence[Scene]]) -> list[T]:
+    """Most of a batch's time passes in array code, which lets other threads run."""
+    parts = list(parts)
+    if len(parts) < 2:
+        return [work(part) for part in parts]
+    with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:
+        return list(pool.map(work, parts))
 
 
 class Batch:
@@ -83,7 +98,7 @@ class Batch:
         return places, counts[run]
 
     def locate(self, rows: np.ndarray, gram: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For grams that the queries lack: how far off each occurs, whether in the sentence, and how often."""
+        """For grams that the queries lack: how far off each is, whether in the sentence, and how often."""
         places, counts = self._places
         key = self.scene_of[rows] * grams.SIZE + gram
         start, end = self.spans[rows, 0], self.spans[rows, 1]

@@ -1,6 +1,8 @@
 """Mentions that list several conditions: 肝障害，黄疸, or "breast and ovarian cancer"."""
 
 import re
+from dataclasses import replace
+from itertools import islice
 
 from normalizers.folding import fold
 from normalizers.linking.goi import grams
@@ -38,16 +40,12 @@ def parts_of(index: Index, queries: list[Query]) -> list[list[Query]]:
         return [[] for _ in queries]
     folded = [fold(reading) for options in readings for reading in options]
     closest = nearest(index.vectors_of(grams.presence(folded)), index.by_gram, 1).sum(axis=1)
-    scored = iter(zip(closest.round(3).tolist(), folded, strict=True))
-    best = iter(
-        [max(((*next(scored), reading) for reading in options), key=lambda o: o[0]) for options in readings]
-    )
+    scored = zip(closest.round(3).tolist(), folded, strict=True)
+    best = (max(zip(options, scored, strict=False), key=lambda option: option[1][0]) for options in readings)
     return [
         [
-            Query(query.mention, spelled, None, text, [], query.span, query.sentence)
-            for _, text, spelled in chosen
+            replace(query, spelled=spelled, text=text, expansion=None, variants=[])
+            for spelled, (_, text) in islice(best, len(parts))
         ]
-        for query, chosen in (
-            (query, [next(best) for _ in parts]) for query, parts in zip(queries, split, strict=True)
-        )
+        for query, parts in zip(queries, split, strict=True)
     ]

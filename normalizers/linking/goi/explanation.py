@@ -1,6 +1,7 @@
 """Saying why a candidate is there, and which words of the document speak for it."""
 
 import re
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def reasons(features: Features) -> list[Reason]:
     """For each pair, the first of these that holds."""
     f = features
     example = np.maximum.reduce([f["gold_nearest"], f["terms_nearest"], f["shipped_nearest"]])
-    supplied = (f["supplied_scene"] > 0) & (f["unsupplied"] < 0.35)
+    supplied = (f["supplied_scene"] > 0.2) & (f["unsupplied"] < 0.35)
     grounds = {
         Reason.ABBREVIATION: (f["is_defined"] & (f["cosine"] > 0.6)) | (f["variant"] > f["cosine"] + 0.3),
         Reason.EXACT: f["exact"],
@@ -33,16 +34,18 @@ def reasons(features: Features) -> list[Reason]:
         Reason.SIMILAR_DOCUMENT: (example == 0) & (f["gold_scene_votes"] + f["gold_sentence"] > 0),
     }
     listed = [*grounds, Reason.EXAMPLE, Reason.CONTEXT, Reason.SIMILAR]
-    holds = [*grounds.values(), example > 0, f["supplied_scene"] > 0, np.ones(len(example), bool)]
+    holds = [*grounds.values(), example > 0, f["supplied_scene"] > 0.2, np.ones(len(example), bool)]
     return [listed[first] for first in np.argmax(holds, axis=0).tolist()]
 
 
-def support(scene: Scene, query: Query, name: str) -> tuple[tuple[int, int], ...]:
+def support(
+    scene: Scene, query: Query, name: str, is_telling: Callable[[str], bool]
+) -> tuple[tuple[int, int], ...]:
     """Where the scene has the longest runs of the folded `name` that add something to the query."""
     if scene.text is None:
         return ()
     pieces = list(_PIECES.finditer(name))
-    spans = []
+    spans: list[tuple[int, int]] = []
     first = 0
     while first < len(pieces) and len(spans) < MAX_SPANS:
         last, place = first, None
@@ -53,7 +56,7 @@ def support(scene: Scene, query: Query, name: str) -> tuple[tuple[int, int], ...
         if place and any(piece[0] not in query.text for piece in pieces[first:last]):
             run = scene.text.folded[place[0] : place[1]]
             near = abs(place[0] - query.span[0]) <= LONE_KANJI_REACH
-            if len(run) > 2 or (_KANJI.search(run) and (len(run) > 1 or near)):
+            if len(run) > 2 or (_KANJI.search(run) and (len(run) > 1 or (near and is_telling(run)))):
                 start, end = scene.text.original_span(*place)
                 spans.append((start + scene.offset, end + scene.offset))
         first = max(last, first + 1)

@@ -13,47 +13,20 @@ from normalizers.linking.goi.sparse import row_sums, rows_of, sample, unit_sum, 
 Features = dict[str, np.ndarray]
 
 # These are also given as the distance to the best of the query's candidates.
-CONTESTED = (
-    *(
-        "cosine",
-        "rewritten",
-        "subsequence",
-        "kept",
-        "sound",
-        "variant",
-        "context",
-        "spotted",
-        "other_mention",
-    ),
-    *(
-        "supplied_sentence",
-        "fit",
-        "terms_nearest",
-        "terms_core",
-        "terms_within",
-        "terms_centre",
-        "terms_pointed",
-        "terms_sound_centre",
-    ),
-    *("shipped_nearest", "gold_nearest", "gold_same", "gold_pointed", "gold_sentence"),
-)
+CONTESTED = """
+    topic cosine rewritten subsequence kept sound variant context spotted other_mention supplied_sentence fit
+    terms_nearest terms_core terms_within terms_centre terms_pointed terms_sound_centre shipped_nearest
+    gold_nearest gold_same gold_pointed gold_sentence
+"""
 # These also vote for the candidate's family.
-FAMILY_VOTERS = (
-    "name",
-    "spotted",
-    "other_mention",
-    "shipped_votes",
-    "terms_votes",
-    "gold_votes",
-    "gold_scene_votes",
-)
+FAMILY_VOTERS = "topic name spotted other_mention shipped_votes terms_votes gold_votes gold_scene_votes"
 WINDOW = 10
 
 
 def describe(batch: Batch, knowledge: Knowledge, pairs: Pairs) -> Features:
     index, rows, concepts = batch.index, pairs.rows, pairs.concepts
     features = {name: sample(signal, rows, concepts) for name, signal in pairs.signals.items()}
-    for name in FAMILY_VOTERS:
+    for name in FAMILY_VOTERS.split():
         signal = pairs.signals[name]
         votes = (
             unit_sum(with_values(signal, signal.data**4) if name == "name" else signal, 0.05) @ index.families
@@ -71,7 +44,7 @@ def describe(batch: Batch, knowledge: Knowledge, pairs: Pairs) -> Features:
     features |= _spelling(batch, pairs) | _grams(batch, knowledge, pairs)
     features |= {name: values[rows] for name, values in _query(batch).items()}
     starts = pairs.starts
-    for name in CONTESTED:
+    for name in CONTESTED.split():
         features[f"{name}_behind"] = np.maximum.reduceat(features[name], starts)[rows] - features[name]
     return features
 

@@ -1,4 +1,4 @@
-"""What labelled pairs drop from a mention, add to it and exchange: 右 goes, 症 comes, 腫瘤 turns into 腫瘍."""
+"""What labelled pairs drop, add and exchange: 右 goes, 症 comes, 腫瘤 turns into 腫瘍."""
 
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """The vocabulary as matrices. An entry is a name or a synonym; concept `i`'s name is entry `i`."""
 
+from collections import Counter
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,6 +12,8 @@ from normalizers.vocabulary import Vocabulary
 from normalizers.words import reading
 
 COMMON_GRAM = 1000
+# A character in more names than this share, such as 症, supports none of them.
+GENERIC_SHARE = 0.06
 
 
 def sounds(texts: list[str]) -> csr_array:
@@ -26,6 +30,10 @@ class Index:
         synonyms = [(text, i) for i, concept in enumerate(concepts) for text in concept.synonyms]
         names = [*(concept.name for concept in concepts), ""]
         self.texts = np.array(fold_many([*names, *(text for text, _ in synonyms)]), object)
+        characters = Counter("".join(self.texts))
+        self._generic = {
+            character for character, count in characters.items() if count > GENERIC_SHARE * len(self.texts)
+        }
         self.spellings = set(self.texts)
         self.lengths = np.fromiter(map(len, self.texts), np.float32)
         self.endings = np.array([ord(text[-1:] or " ") for text in self.texts], np.uint32)
@@ -71,12 +79,15 @@ class Index:
     def vectors_of(self, present: csr_array) -> csr_array:
         return unit_length(weighted(present, self.rarity))
 
-    def telling(self, vectors: csr_array) -> csr_array:
+    def telling(self, vectors: csr_array, common: int = COMMON_GRAM) -> csr_array:
         """Without the grams that thousands of entries have, such as 性, unless the query has little else.
 
         They would take most of a search's time and hardly change its result.
         """
-        return kept(vectors, (self.entry_counts[vectors.indices] < COMMON_GRAM) | (vectors.data > 0.25))
+        return kept(vectors, (self.entry_counts[vectors.indices] < common) | (vectors.data > 0.25))
+
+    def is_telling(self, kanji: str) -> bool:
+        return kanji not in self._generic
 
     def sound_vectors_of(self, present: csr_array) -> csr_array:
         return unit_length(weighted(present, self.sound_rarity))

@@ -58,6 +58,7 @@ class Knowledge:
             index,
             prior.counts * (PRIOR_EXAMPLES / (PRIOR_EXAMPLES + len(examples.rows))) + counts_in(examples),
         )
+        self.index = index
         self.shipped = prior.examples
         self.terms = Memory(index, self.habits, examples.where(~in_context))
         self.gold = SceneMemory(index, self.habits, examples.where(in_context))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from normalizers.linking.goi import quirks
-from normalizers.linking.goi.batch import Batch, batches
+from normalizers.linking.goi.batch import Batch, in_threads, portions
 from normalizers.linking.goi.features import Features, describe
 from normalizers.linking.goi.knowledge import Knowledge, Prior, examples_in
 from normalizers.linking.goi.network import QUERIES_PER_STEP, Lists, Weights, chances, train
@@ -15,13 +15,15 @@ from normalizers.linking.goi.queries import Scene
 from normalizers.linking.goi.retrieval import retrieve
 from normalizers.linking.goi.starter import Starter
 
-FOLDS = 6
+FOLDS = 5
 # With fewer examples than this, the starting weights stay as they are.
 LEAST_EXAMPLES = 30
 # More lists than this cost time and add little.
 MOST_LISTS = 24_000
 MOST_TERMS_BESIDE_GOLD = 1500
 RATE, PULL, EPOCHS = 0.002, 20, 3
+# With fewer lists the steps are smaller, or the network would forget what it came with.
+FULL_PACE_LISTS = 6000
 
 
 def scene_folds(scenes: Sequence[Scene], folds: int) -> np.ndarray:
@@ -34,8 +36,14 @@ def as_matrix(features: Features, names: Sequence[str]) -> np.ndarray:
     return np.array([features[name] for name in names], np.float32).T
 
 
-def lists_for(batch: Batch, knowledge: Knowledge, names: Sequence[str]) -> tuple[Lists, csr_array]:
-    """The lists of the batch's examples, and their quirks' marks. Any accepted alternative of one concept counts as right."""
+def lists_of(
+    scenes: Sequence[Scene], knowledge: Knowledge, names: Sequence[str]
+) -> list[tuple[Lists, csr_array]]:
+    return in_threads(lambda part: _lists(Batch(knowledge.index, part), knowledge, names), portions(scenes))
+
+
+def _lists(batch: Batch, knowledge: Knowledge, names: Sequence[str]) -> tuple[Lists, csr_array]:
+    """The examples' lists and their quirks' marks. An accepted alternative counts as right."""
     index, examples = batch.index, examples_in(batch)
     pairs = retrieve(batch, knowledge)
     right = (examples.rows.astype(np.int64) * index.width + examples.concepts).tolist()
@@ -70,7 +78,7 @@ def tuned_weights(everything: Batch, starter: Starter, prior: Prior) -> Weights:
     for fold in np.unique(folds[chosen]):
         knowledge = Knowledge(index, examples.where(folds[scene_of] != fold), prior)
         held_out = [everything.scenes[scene] for scene in chosen[folds[chosen] == fold]]
-        parts += [lists_for(batch, knowledge, starter.names) for batch in batches(index, held_out)]
+        parts += lists_of(held_out, knowledge, starter.names)
     lists = Lists.join([lists for lists, _ in parts])
     marks = vstack([marks for _, marks in parts], format="csr")
     del parts
@@ -80,8 +88,8 @@ def tuned_weights(everything: Batch, starter: Starter, prior: Prior) -> Weights:
         starter.weights,
         lists,
         emphasis=np.where(has_context, 4.0, 1.0),
-        steps=40 + EPOCHS * count // QUERIES_PER_STEP,
-        rate=RATE,
+        steps=100 + EPOCHS * count // QUERIES_PER_STEP,
+        rate=RATE * min(1, (count / FULL_PACE_LISTS) ** 0.5),
         pull=PULL / count,
     )
     chance = chances(weights, lists.features, lists.starts)

@@ -1,30 +1,35 @@
 """The default linker."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import Self
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from normalizers.abbreviations import Expander
 from normalizers.documents import Document
 from normalizers.linking.base import Candidate, Linker, Prediction, Reason
 from normalizers.linking.goi import network, quirks
-from normalizers.linking.goi.batch import Batch, batches
+from normalizers.linking.goi.batch import Batch, in_threads, portions
 from normalizers.linking.goi.composites import parts_of
 from normalizers.linking.goi.explanation import reasons, support
 from normalizers.linking.goi.features import describe
 from normalizers.linking.goi.index import Index
 from normalizers.linking.goi.knowledge import Knowledge, examples_in
 from normalizers.linking.goi.lessons import as_matrix, tuned_weights
-from normalizers.linking.goi.queries import Scene, scenes_of
+from normalizers.linking.goi.queries import Query, Scene, scenes_of
 from normalizers.linking.goi.retrieval import retrieve
 from normalizers.linking.goi.starter import Starter, pack, shipped, unpack
 from normalizers.vocabulary import Vocabulary
 
 # A list is offered as a composite only if each part's concept has at least this chance.
 LEAST_PART_CHANCE = 0.25
+# The products are small and batches already run side by side, so BLAS's own threads would only spin.
+_one_blas_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 class GoiLinker(Linker):
@@ -45,7 +50,8 @@ class GoiLinker(Linker):
 
     def fit(self, documents: Sequence[Document]) -> Self:
         everything = self._remember(documents)
-        self._weights = tuned_weights(everything, self._starter, self._prior)
+        with _one_blas_thread():
+            self._weights = tuned_weights(everything, self._starter, self._prior)
         return self
 
     def weights(self) -> bytes:
@@ -70,11 +76,12 @@ class GoiLinker(Linker):
     def predict(
         self, documents: Sequence[Document], top: int = 10, *, explain: bool = False
     ) -> list[list[Prediction]]:
-        predictions = (
-            prediction
-            for batch in batches(self._index, scenes_of(documents, self._expander))
-            for prediction in self._with_parts(batch, top, explain)
-        )
+        def link(scenes: Sequence[Scene]) -> list[Prediction]:
+            return self._with_parts(Batch(self._index, scenes), top, explain)
+
+        with _one_blas_thread():
+            linked = in_threads(link, portions(scenes_of(documents, self._expander)))
+        predictions = chain.from_iterable(linked)
         return [list(islice(predictions, len(document.mentions))) for document in documents]
 
     def _rank(self, batch: Batch, top: int, explain: bool) -> list[Prediction]:
@@ -96,7 +103,7 @@ class GoiLinker(Linker):
                 ceiling = min(ceiling, scores[pair])
                 candidate = Candidate(self.vocabulary.concepts[concepts[pair]].code, ceiling)
                 if explain:
-                    spans = support(scene, query, index.texts[entries[pair]])
+                    spans = support(scene, query, index.texts[entries[pair]], index.is_telling)
                     if why[pair] == Reason.ABBREVIATION and query.expansion:
                         spans = query.expansion.support
                     candidate = candidate._replace(reason=why[pair], support=spans)
@@ -107,9 +114,10 @@ class GoiLinker(Linker):
     def _with_parts(self, batch: Batch, top: int, explain: bool) -> list[Prediction]:
         predictions = self._rank(batch, top, explain)
         parts = parts_of(self._index, batch.queries)
-        scenes: list[Scene] = [
-            replace(batch.scenes[batch.scene_of[row]], queries=own) for row, own in enumerate(parts) if own
-        ]
+        by_scene: dict[int, list[Query]] = defaultdict(list)
+        for scene, own in zip(batch.scene_of.tolist(), parts, strict=True):
+            by_scene[scene] += own
+        scenes = [replace(batch.scenes[scene], queries=own) for scene, own in by_scene.items() if own]
         ranked = iter(self._rank(Batch(self._index, scenes), 1, explain=False) if scenes else ())
         return [
             _offer_parts(prediction, list(islice(ranked, len(own))), top)

@@ -79,7 +79,7 @@ def chances(
 def _gradients(weights: Weights, lists: Lists, random: np.random.Generator) -> Weights:
     inputs, hidden = _layers(weights, lists.features)
     # One mask for the whole step, so that the candidates of a list are still compared by one network.
-    mask = (random.random(hidden.shape[1]) > DROPOUT).astype(np.float32) / np.float32(1 - DROPOUT)
+    mask = np.where(random.random(hidden.shape[1]) > DROPOUT, 1 / (1 - DROPOUT), 0).astype(np.float32)
     hidden *= mask
     chance = _softmax(weights, inputs, hidden, lists.starts)
     right = chance * lists.right

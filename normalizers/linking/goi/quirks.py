@@ -15,7 +15,7 @@ LEAST_CHANCE = 3e-4
 
 
 def marks(batch: Batch, pairs: Pairs) -> csr_array:
-    """Pairs by hashed traits: the concept, each gram shared or added, each gram dropped before this ending."""
+    """Pairs by hashed traits: the concept, each gram shared or added, and each dropped for this ending."""
     index, count = batch.index, len(pairs.rows)
     in_name, in_query = index.grams[pairs.entries], batch.grams[pairs.rows]
     name_pair, query_pair = rows_of(in_name), rows_of(in_query)

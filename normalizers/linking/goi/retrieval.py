@@ -7,6 +7,7 @@ from scipy.sparse import csr_array
 
 from normalizers.linking.goi import grams
 from normalizers.linking.goi.batch import Batch
+from normalizers.linking.goi.index import COMMON_GRAM
 from normalizers.linking.goi.knowledge import Knowledge
 from normalizers.linking.goi.sparse import (
     assemble,
@@ -18,6 +19,7 @@ from normalizers.linking.goi.sparse import (
     rows_of,
     soft_maximum,
     unit_length,
+    unit_sum,
     weighted,
     with_values,
 )
@@ -31,6 +33,7 @@ QUOTAS = {
     "context": 20,
     "spotted": 12,
     "other_mention": 6,
+    "topic": 5,
     "shipped_votes": 6,
     "terms_votes": 8,
     "terms_core": 5,
@@ -127,12 +130,10 @@ def retrieve(batch: Batch, knowledge: Knowledge, least: int = 0) -> Pairs:
 
 
 def _from_context(batch: Batch, knowledge: Knowledge, rewritten: csr_array) -> tuple[csr_array, csr_array]:
-    """Entries that share something with the query and whose rest the scene supplies, and those it spells out."""
+    """Entries that query and scene supply between them, and those that the scene spells out."""
     index = batch.index
-    overlap = index.telling(
-        kept(rewritten, grams.is_unit(rewritten.indices) & batch.has_context[rows_of(rewritten)])
-    )
-    overlap = overlap @ index.by_unit
+    units = kept(rewritten, grams.is_unit(rewritten.indices) & batch.has_context[rows_of(rewritten)])
+    overlap = index.telling(units, 3 * COMMON_GRAM) @ index.by_unit
     scenes = np.unique(batch.scene_of[batch.has_context])
     present = batch.scene_grams[scenes]
     shares = zip(
@@ -192,4 +193,10 @@ def _from_other_mentions(batch: Batch, signals: dict[str, csr_array]) -> dict[st
     found = {
         name: assemble(rows, others, weight, (batch.size,) * 2) @ guesses for name, weight in weights.items()
     }
+    # What the scene is about: concepts that its mentions reach with its help, and names that it spells out.
+    reached = largest(signals["context"], 4)
+    reached = unit_sum(with_values(reached, reached.data**3), reserve=0.01) + guesses
+    by_scene = assemble(batch.scene_of, np.arange(batch.size), 0.4, (len(batch.scenes), batch.size))
+    found["topic"] = largest(by_scene @ reached, 12)[batch.scene_of]
+    found["topic"] = kept(found["topic"], batch.has_context[rows_of(found["topic"])])
     return {name: with_values(signal, np.tanh(signal.data)) for name, signal in found.items()}

@@ -1,6 +1,7 @@
 """Row-wise operations on sparse matrices."""
 
 from collections.abc import Iterator
+from copy import copy
 
 import numpy as np
 from scipy.sparse import csr_array, csr_matrix
@@ -13,9 +14,10 @@ def rows_of(matrix: csr_array) -> np.ndarray:
 
 
 def with_values(matrix: csr_array, values: np.ndarray) -> csr_array:
-    return csr_array(
-        (values.astype(np.float32, copy=False), matrix.indices, matrix.indptr), shape=matrix.shape
-    )
+    # A shallow copy skips the constructor's checks, which would be most of a single mention's time.
+    result = copy(matrix)
+    result.data = values.astype(np.float32, copy=False)
+    return result
 
 
 def assemble(
@@ -27,8 +29,10 @@ def assemble(
 
 
 def kept(matrix: csr_array, mask: np.ndarray) -> csr_array:
-    starts = np.concatenate([[0], np.cumsum(mask)])[matrix.indptr].astype(np.int32)
-    return csr_array((matrix.data[mask], matrix.indices[mask], starts), shape=matrix.shape)
+    result = with_values(matrix, matrix.data[mask])
+    result.indices = matrix.indices[mask]
+    result.indptr = np.concatenate([[0], np.cumsum(mask)])[matrix.indptr].astype(matrix.indptr.dtype)
+    return result
 
 
 def weighted(matrix: csr_array, column_weights: np.ndarray) -> csr_array:
@@ -82,6 +86,8 @@ def dense_rows(left: csr_array, right: csr_array, at_once: int = 32) -> Iterator
 
 def largest(matrix: csr_array, count: int) -> csr_array:
     """Only the `count` largest values of each row."""
+    if np.diff(matrix.indptr).max(initial=0) <= count:
+        return matrix
     rows = rows_of(matrix)
     order = np.lexsort((-matrix.data, rows))
     mask = np.empty(matrix.nnz, bool)

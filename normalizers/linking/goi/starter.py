@@ -70,12 +70,9 @@ class Starter:
         names, examples, stored, exchanges = map(arrays.pop, ("names", "examples", "tallies", "exchanges"))
         tallies = np.zeros((len(stored) - 1, grams.SIZE), np.float32)
         tallies[:, stored[0]] = stored[1:]
-        return cls(
-            names.tolist(),
-            arrays,
-            Counts(tallies, assemble(*exchanges, shape=(grams.SIZE, grams.SIZE))),
-            examples,
-        )
+        rows, columns, counts = exchanges
+        exchanged = assemble(rows, columns, counts, (grams.SIZE, grams.SIZE))
+        return cls(names.tolist(), arrays, Counts(tallies, exchanged), examples)
 
 
 @cache
