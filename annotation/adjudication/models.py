@@ -1,10 +1,13 @@
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.corpus.models import Mention, Project
 from annotation.guidelines.models import Rule
 from annotation.vocabularies.models import Edition
+from normalizers.errors import Note
 
 
 class Status(models.TextChoices):
@@ -34,6 +37,23 @@ QUEUE_OF: dict[str, Queue] = {
 }
 
 
+class Batch(models.Model):
+    """Rulings made together on one pattern of disagreement, which can be undone together."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="ruling_batches")
+    # The pattern's two answer keys, in sorted order.
+    first = models.TextField()
+    second = models.TextField()
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class RulingQuerySet(models.QuerySet["Ruling"]):
+    def upheld(self) -> "RulingQuerySet":
+        """Those that an adjudicator made and nobody has undone, whether replaced since or not."""
+        return self.filter(imported_as="", undoes=None, undone_by=None)
+
+
 class Ruling(models.Model):
     """Never changed or deleted: undoing one adds a row."""
 
@@ -51,6 +71,52 @@ class Ruling(models.Model):
     guideline_version = models.PositiveIntegerField(default=0)
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    undoes = models.OneToOneField("self", models.CASCADE, null=True, related_name="undone_by")
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="rulings")
+
+    objects = RulingQuerySet.as_manager()
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def pending(self) -> "ReviewQuerySet":
+        since = Ruling.objects.upheld().filter(mention=OuterRef("mention"), pk__gt=OuterRef("newest_ruling"))
+        return self.filter(~Exists(since))
+
+
+class Review(models.Model):
+    """A request to look at a mention again. Any later ruling answers it, unless that is undone."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="reviews")
+    mention = models.ForeignKey(Mention, models.CASCADE, related_name="reviews")
+    # Someone's own words, or the fields of a `Note`.
+    reason = models.JSONField()
+    # Answer keys to offer to the adjudicator.
+    proposals = models.JSONField(default=list)
+    # The id of the newest ruling at the time; 0 before the first.
+    newest_ruling = models.PositiveBigIntegerField(default=0)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ReviewQuerySet.as_manager()
+
+    @property
+    def explanation(self) -> str:
+        """The reason, in the reader's language."""
+        return self.reason if isinstance(self.reason, str) else Note(**self.reason).render(gettext)
+
+
+class Comment(models.Model):
+    mention = models.ForeignKey(Mention, models.CASCADE, related_name="comments")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    text = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+
+class OpenFlag(models.Model):
+    """A mention with a submitted flag that nobody has ruled on since. Derived, as a standing is."""
+
+    mention = models.OneToOneField(Mention, models.CASCADE, primary_key=True, related_name="open_flag")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="open_flags")
 
 
 class StandingQuerySet(models.QuerySet["Standing"]):
@@ -71,8 +137,17 @@ class Standing(models.Model):
     answers = models.TextField(blank=True)
     nil_reason = models.CharField(max_length=20, blank=True)
     ruling = models.ForeignKey(Ruling, models.SET_NULL, null=True, related_name="+")
+    # For a dispute: the keys of the answers at odds, sorted, one to a line.
+    sides = models.TextField(blank=True)
+    # A hash of the folded text, which mentions of one surface form share.
+    form = models.BigIntegerField(default=0)
+    # Its place in the seeded draw for the audit sample.
+    lot = models.PositiveIntegerField(default=0)
 
     objects = StandingQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["project", "status"], name="standing_by_status")]
+        indexes = [
+            models.Index(fields=["project", "status", "lot", "mention"], name="standing_by_status"),
+            models.Index(fields=["project", "form", "answers", "status", "mention"], name="standing_by_form"),
+        ]
