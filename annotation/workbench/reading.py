@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from annotation.corpus.models import Document, Member
 from annotation.guidelines.reading import Guideline, guideline_for
 from annotation.labelling.blindness import Sight
-from annotation.labelling.models import Assignment, Round, State
+from annotation.labelling.models import Assignment, Round, RoundMention, State
 from annotation.suggestions.stored import search_hits, suggestions_for
 from normalizers.documents import answer_from_key
 
@@ -23,6 +23,7 @@ Row = dict[str, Any]
 ADVICE_WINDOW = 25
 
 _CONCEALED = {"state": State.UNTOUCHED, "concepts": None, "nil_reason": "", "flagged": False, "comment": ""}
+_NO_SUGGESTIONS: Row = {"candidates": [], "nil": None, "parts": ()}
 
 
 def own_rounds(member: Member) -> QuerySet[Round]:
@@ -111,11 +112,13 @@ class Desk:
         return self._advice(Document.objects.get(pk=document_id), rows)
 
     def _rows(self, document_id: int) -> list[Any]:
+        drawn = RoundMention.objects.filter(round=self.round, mention=OuterRef("mention"), unaided=True)
         rows = list(
             self.assignments.filter(document=document_id)
+            .annotate(unaided=Exists(drawn) if self.round.shows_suggestions else Value(True))
             .order_by("mention__start", "-mention__end", "pk")
             .values(
-                *("id", "mention", "mention__start", "mention__end", "mention__certainty"),
+                *("id", "mention", "mention__start", "mention__end", "mention__certainty", "unaided"),
                 *("state", "answer", "nil_reason", "flagged", "comment", "label_key", "locked_at"),
             )
         )
@@ -134,6 +137,7 @@ class Desk:
 
     def _advice(self, document: Document, rows: list[Any]) -> Row:
         stored = suggestions_for(self.member.project, [row["mention"] for row in rows])
+        stored |= {row["mention"]: _NO_SUGGESTIONS for row in rows if row["unaided"]}
         spans = [(row["mention__start"], row["mention__end"]) for row in rows]
         texts = [document.text[start:end] for start, end in spans]
         unranked = {text for row, text in zip(rows, texts, strict=True) if row["mention"] not in stored}
@@ -147,7 +151,7 @@ class Desk:
         return {
             "guideline_version": self.guideline.version,
             "advice": [
-                {"assignment": row["id"], **suggestion, "rules": numbers}
+                {"assignment": row["id"], **suggestion, "unaided": row["unaided"], "rules": numbers}
                 for row, suggestion, numbers in zip(rows, suggestions, rules, strict=True)
             ],
             "concepts": self._cards(chain(*codes, *(suggestion["parts"] for suggestion in suggestions))),

@@ -81,6 +81,7 @@ class WorkMentionSerializer(s.Serializer):
 
 class WorkMentionAdviceSerializer(SuggestionSerializer):
     assignment = s.IntegerField()
+    unaided = s.BooleanField(help_text="The round shows this mention without suggestions.")
     rules = s.ListField(child=s.IntegerField())
 
 

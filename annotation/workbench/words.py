@@ -33,6 +33,7 @@ WORDS = {
     "readOnly": _("These answers are locked and can only be read."),
     "concealed": _("Hidden while another round asks you about this mention"),
     "noCandidates": _("No candidates. Press / to search."),
+    "unaided": _("This round shows no candidates here, to measure their effect. Press / to search."),
     "loading": _("Loading…"),
     "noHits": _("Nothing found. Try a shorter word, a reading or a code."),
     "unreachable": _("Could not load this. Check the connection and that you are signed in."),

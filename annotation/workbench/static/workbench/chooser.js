@@ -148,7 +148,7 @@ export class Chooser {
   }
 
   #show() {
-    const { candidates } = this.#mention;
+    const { candidates, unaided } = this.#mention;
     this.#candidatesShown = Boolean(candidates);
     const suggested = (candidates ?? []).map((candidate) => ({
       card: concepts.get(candidate.code),
@@ -156,8 +156,9 @@ export class Chooser {
       grounds: groundsOf(candidate, this.#mention),
     }));
     showHints(this.#mention);
+    const whyNone = unaided ? "unaided" : "noCandidates";
     const { title, items, empty, cursor } =
-      this.#trail.at(-1) ?? view("suggestion", say("suggestion"), suggested, candidates ? "noCandidates" : "loading");
+      this.#trail.at(-1) ?? view("suggestion", say("suggestion"), suggested, candidates ? whyNone : "loading");
     const children = [el("div", { id: "options-title", class: "list-title", role: "presentation" }, title)];
     items.forEach((item, index) => {
       if (item.group !== items[index - 1]?.group) {

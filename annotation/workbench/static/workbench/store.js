@@ -49,11 +49,11 @@ function recount(doc) {
 function absorbAdvice(doc, reply) {
   newestRules = Math.max(newestRules, reply.guideline_version);
   for (const [code, card] of Object.entries(reply.concepts)) concepts.set(code, card);
-  for (const { assignment, candidates, nil, parts, rules } of reply.advice) {
+  for (const { assignment, candidates, nil, parts, unaided, rules } of reply.advice) {
     const mention = doc.byAssignment.get(assignment);
     if (!mention) continue;
     // Candidates that have been on screen never move.
-    if (!mention.candidates) Object.assign(mention, { candidates, nil, parts });
+    if (!mention.candidates) Object.assign(mention, { candidates, nil, parts, unaided });
     Object.assign(mention, { rules, rulesVersion: reply.guideline_version });
   }
 }
