@@ -14,6 +14,11 @@ class Round(models.Model):
     # Set for labels made elsewhere: a checksum of them, so that a second import adds nothing.
     import_checksum = models.CharField(max_length=64, blank=True)
     seed = models.PositiveIntegerField(default=0)
+    # What was asked for when the round opened. None stands for every mention, and for every annotator.
+    per_source = models.PositiveIntegerField(null=True)
+    per_mention = models.PositiveIntegerField(null=True)
+    overlap = models.FloatField(default=1.0)
+    unaided_share = models.FloatField(default=0.0)
     shows_suggestions = models.BooleanField(default=True)
     # Goes up with every change to the round's assignments, so a dashboard can ask what is new.
     revision = models.PositiveBigIntegerField(default=0)
@@ -75,6 +80,17 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
         return self.filter(locked_at__isnull=False)
 
 
+class CurrentAssignments(models.Manager["Assignment"]):
+    def get_queryset(self) -> AssignmentQuerySet:
+        return AssignmentQuerySet(self.model, using=self._db).filter(withdrawn_at=None)
+
+    def open(self) -> AssignmentQuerySet:
+        return self.get_queryset().open()
+
+    def locked(self) -> AssignmentQuerySet:
+        return self.get_queryset().locked()
+
+
 class Assignment(Verdict):
     """One person's work on one mention in one round. Its verdict repeats that of its newest label."""
 
@@ -87,17 +103,23 @@ class Assignment(Verdict):
     # The sum over its labels.
     active_ms = models.PositiveBigIntegerField(default=0)
     locked_at = models.DateTimeField(null=True)
+    # Set when its annotator left the round before submitting it. Its labels stay, but count nowhere.
+    withdrawn_at = models.DateTimeField(null=True)
     # The round's revision when this row last changed.
     revision = models.PositiveBigIntegerField(default=0)
 
-    objects = AssignmentQuerySet.as_manager()
+    # The default, so `round.assignments` hides withdrawn work too. A join across the relation does not.
+    objects = CurrentAssignments()
+    with_withdrawn = models.Manager["Assignment"]()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["round", "mention", "annotator"], name="one_assignment_each")
         ]
         indexes = [
-            models.Index(fields=["annotator", "round", "locked_at", "document"], name="assignment_work"),
+            models.Index(
+                fields=["annotator", "round", "locked_at", "document", "withdrawn_at"], name="assignment_work"
+            ),
             models.Index(fields=["round", "revision"], name="assignment_changes"),
         ]
 
@@ -135,7 +157,7 @@ class Label(Verdict):
 
 
 class Exposure(models.Model):
-    """This person has seen others' answers in the round, and so can get no work in it."""
+    """This person has seen others' answers in the round, or has left it, and so can get no work in it."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="exposures")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

@@ -23,6 +23,10 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=200)),
                 ('import_checksum', models.CharField(blank=True, max_length=64)),
                 ('seed', models.PositiveIntegerField(default=0)),
+                ('per_source', models.PositiveIntegerField(null=True)),
+                ('per_mention', models.PositiveIntegerField(null=True)),
+                ('overlap', models.FloatField(default=1.0)),
+                ('unaided_share', models.FloatField(default=0.0)),
                 ('shows_suggestions', models.BooleanField(default=True)),
                 ('revision', models.PositiveBigIntegerField(default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -54,6 +58,7 @@ class Migration(migrations.Migration):
                 ('label_key', models.CharField(blank=True, max_length=64)),
                 ('active_ms', models.PositiveBigIntegerField(default=0)),
                 ('locked_at', models.DateTimeField(null=True)),
+                ('withdrawn_at', models.DateTimeField(null=True)),
                 ('revision', models.PositiveBigIntegerField(default=0)),
                 ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='corpus.document')),
@@ -105,7 +110,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='assignment',
-            index=models.Index(fields=['annotator', 'round', 'locked_at', 'document'], name='assignment_work'),
+            index=models.Index(fields=['annotator', 'round', 'locked_at', 'document', 'withdrawn_at'], name='assignment_work'),
         ),
         migrations.AddIndex(
             model_name='assignment',
