@@ -61,6 +61,7 @@ class LabelRow:
     skipped: bool = False
     # An answer that was never submitted cannot become gold.
     locked: bool = True
+    withdrawn: bool = False
     round: str = ""
     text: str = ""
     line: int | None = field(default=None, compare=False)

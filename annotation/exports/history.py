@@ -58,10 +58,12 @@ def labels(project: Project) -> dict[int, list[Record]]:
         "active_ms": 0,
         "candidates": [],
     }
-    rows = _assignments(project).annotate(locked=Q(locked_at__isnull=False))
+    rows = _assignments(project).annotate(
+        locked=Q(locked_at__isnull=False), withdrawn=Q(withdrawn_at__isnull=False)
+    )
     found = defaultdict(list)
-    for pk, mention_id, round_id, user_id, locked in rows.values_list(
-        "id", "mention", "round", "annotator", "locked"
+    for pk, mention_id, round_id, user_id, locked, withdrawn in rows.values_list(
+        "id", "mention", "round", "annotator", "locked", "withdrawn"
     ):
         *earlier, newest = saved.get(pk) or [untouched]
         found[mention_id].append(
@@ -70,6 +72,7 @@ def labels(project: Project) -> dict[int, list[Record]]:
                 "round_name": rounds[round_id][1],
                 "annotator": people[user_id],
                 "locked": locked,
+                "withdrawn": withdrawn,
                 **newest,
                 "earlier": earlier,
             }
@@ -117,7 +120,7 @@ def _saved_labels(project: Project) -> dict[int, list[Record]]:
 
 
 def _assignments(project: Project) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(round__project=project).order_by("id")
+    return Assignment.with_withdrawn.filter(round__project=project).order_by("id")
 
 
 def _usernames(project: Project) -> dict[int, str]:

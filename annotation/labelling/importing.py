@@ -114,7 +114,13 @@ def _add_round(
     actor: User | None,
 ) -> Note:
     labels = sorted(
-        (*spans[row.document, row.start, row.end], row.annotator, row.locked, *_verdict(project, row, file))
+        (
+            *spans[row.document, row.start, row.end],
+            row.annotator,
+            row.locked,
+            row.withdrawn,
+            *_verdict(project, row, file),
+        )
         for row in rows
     )
     checksum = hashlib.sha256(orjson.dumps([rows[0].round, labels])).hexdigest()
@@ -127,20 +133,20 @@ def _add_round(
         )
 
     now = timezone.now()
-    stored_now = connection.ops.adapt_datetimefield_value(now)
+    time_if = {True: connection.ops.adapt_datetimefield_value(now), False: None}
     mentions = sorted({label[0] for label in labels})
     round = create_round(project, name[:200], mentions, import_checksum=checksum, closed_at=now)
     verdict_fields = ["state", "answer", "nil_reason"]
     insert_rows(
         Assignment,
-        ["mention", "document", "annotator", "locked_at", *verdict_fields],
+        ["mention", "document", "annotator", "locked_at", "withdrawn_at", *verdict_fields],
         (
-            (mention, document, people[person], stored_now if locked else None, *verdict)
-            for mention, document, person, locked, *verdict in labels
+            (mention, document, people[person], time_if[locked], time_if[withdrawn], *verdict)
+            for mention, document, person, locked, withdrawn, *verdict in labels
         ),
         round=round,
     )
-    touched = round.assignments.exclude(state=State.UNTOUCHED)
+    touched = Assignment.with_withdrawn.filter(round=round).exclude(state=State.UNTOUCHED)
     touched.update(label_key=IMPORT_KEY)
     insert_rows(
         Label,

@@ -14,11 +14,12 @@ COLUMNS = Columns(
         "round": ("ラウンド",),
         "state": ("状態",),
         "locked": ("提出済み",),
+        "withdrawn": ("取り下げ",),
     },
     required=("document", "start", "end", "annotator", "concepts"),
     verbatim=("text",),
 )
-LOCKED = {"": True, "true": True, "1": True, "false": False, "0": False}
+TRUTHS = {"true": True, "1": True, "false": False, "0": False}
 STATES = {
     "": "",
     "answered": "answered",
@@ -53,6 +54,17 @@ def read(text: str) -> list[LabelRow]:
     return list(labels.values())
 
 
+def _truth(row: dict[str, str], column: str, *, default: bool) -> bool:
+    key = heading_key(row[column])
+    if key and key not in TRUTHS:
+        raise InputError(
+            "“{column}” must be true or false, not “{value}”.",
+            column=column,
+            value=values.quoted(row[column]),
+        )
+    return TRUTHS.get(key, default)
+
+
 def _label(row: dict[str, str], line: int) -> LabelRow:
     state = STATES.get(heading_key(row["state"]))
     if state is None:
@@ -60,9 +72,7 @@ def _label(row: dict[str, str], line: int) -> LabelRow:
             "“state” must be answered, skipped or untouched, not “{value}”.",
             value=values.quoted(row["state"]),
         )
-    locked = LOCKED.get(heading_key(row["locked"]))
-    if locked is None:
-        raise InputError("“locked” must be true or false, not “{value}”.", value=values.quoted(row["locked"]))
+    withdrawn = _truth(row, "withdrawn", default=False)
     label = LabelRow(
         document=values.checked(row["document"], "document", required=True),
         start=values.offset(row["start"], "start"),
@@ -71,7 +81,8 @@ def _label(row: dict[str, str], line: int) -> LabelRow:
         concepts=values.answer_in_cell(row["concepts"], "concepts"),
         nil_reason=values.checked(row["nil_reason"], "nil_reason", limits.NAME_LENGTH),
         skipped=state == "skipped",
-        locked=locked,
+        locked=_truth(row, "locked", default=True) and not withdrawn,
+        withdrawn=withdrawn,
         round=values.checked(row["round"], "round"),
         text=values.checked(row["text"], "text", limits.MENTION_LENGTH),
         line=line,
