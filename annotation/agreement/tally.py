@@ -186,8 +186,7 @@ class Tally:
 
 
 def _changed(round: Round, since: int) -> QuerySet[Assignment]:
-    """Withdrawn assignments too, which the default manager hides."""
-    return QuerySet(Assignment).filter(round=round, revision__gt=since)
+    return Assignment.with_withdrawn.filter(round=round, revision__gt=since)
 
 
 @lru_cache(maxsize=ROUNDS_KEPT)

@@ -1,24 +1,46 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from annotation.agreement.report import report_on
+from annotation.agreement.details import details_of
+from annotation.agreement.report import SMALL_ROUND, headline_of
+from annotation.agreement.tally import stamp_of, tally_of
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Role
 from annotation.labelling.blindness import Sight
-from annotation.labelling.progress import progress_in
+from annotation.labelling.models import Round
 
 
 @project_view(Role.ADJUDICATOR)
 def dashboard(request: HttpRequest, member: Member, number: int | None = None) -> HttpResponse:
-    """With `?since=REVISION`, only the figures, and only if the round has changed since."""
+    """With `?since=TAG` only the headline, and with `?details=TAG` only the rest, if changed since."""
     rounds = member.project.rounds
     round = rounds.last() if number is None else get_object_or_404(rounds, number=number)
     sight = Sight(member.project, member.user)
-    context = {"round": round, "rounds": rounds.all()}
     if round and "since" in request.GET:
-        sight.require_round(round)
-        if request.GET["since"] == str(round.revision):
-            return HttpResponse(status=204)
-    if round and sight.sees_round(round):
-        context |= {"report": report_on(round, sight), "progress": progress_in(round, sight)}  # type: ignore[dict-item]
-    return render(request, f"agreement/{'figures' if 'since' in request.GET else 'dashboard'}.html", context)
+        return _headline(request, round, sight)
+    if round and "details" in request.GET:
+        return _details(request, round, sight)
+    visible = round is not None and sight.sees_round(round)
+    context: dict[str, object] = {"round": round, "visible": visible}
+    if round and visible:
+        stamp = stamp_of(round)
+        if tally_of(round).is_quick(round, stamp):
+            context["headline"] = headline_of(round, sight)
+        # The details draw on every round, so the whole project must be small.
+        if not member.project.mentions.all()[SMALL_ROUND:].exists():
+            context["details"] = details_of(round, sight)
+    return render(request, "agreement/dashboard.html", context)
+
+
+def _headline(request: HttpRequest, round: Round, sight: Sight) -> HttpResponse:
+    headline = headline_of(round, sight)
+    if request.GET["since"] == headline.stamp.tag:
+        return HttpResponse(status=204)
+    return render(request, "agreement/headline.html", {"round": round, "headline": headline})
+
+
+def _details(request: HttpRequest, round: Round, sight: Sight) -> HttpResponse:
+    details = details_of(round, sight)
+    if details is None or request.GET["details"] == details.tag:
+        return HttpResponse(status=204)
+    return render(request, "agreement/details.html", {"round": round, "details": details})

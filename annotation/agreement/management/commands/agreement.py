@@ -2,6 +2,7 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
+from annotation.agreement.figures import MEASURES
 from annotation.agreement.report import report_on
 from annotation.common.commands import GoiCommand
 from annotation.corpus.access import project_named
@@ -10,7 +11,7 @@ from annotation.labelling.rounds import round_named
 
 
 class Command(GoiCommand):
-    help = "Print a round's agreement, overall and by source."
+    help = "Print a round's agreement, overall, by source and by pair."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--project", required=True, metavar="SLUG")
@@ -19,12 +20,21 @@ class Command(GoiCommand):
 
     def handle(self, *, project: str, round: str | None, as_json: bool, **_: Any) -> None:
         found = project_named(project)
-        report = report_on(round_named(found, round), Sight(found, None))
+        report = report_on(round_named(found, round), Sight(found, None)).as_json()
         if as_json:
-            self.stdout.write(json.dumps(report.as_json(), ensure_ascii=False, allow_nan=False, indent=2))
+            self.stdout.write(json.dumps(report, ensure_ascii=False, allow_nan=False, indent=2))
             return
-        pairs = {" / ".join(pair): figures for pair, figures in report.by_pair.items()}
-        for title, figures in [("overall", report.overall), *report.by_source.items(), *pairs.items()]:
-            values = {"accuracy": figures.accuracy, "kappa": figures.kappa, "alpha": figures.alpha}
-            shown = [f"{name} {value:.4f}" for name, value in values.items() if value is not None]
-            self.stdout.write("\t".join([title, f"n {figures.n}", *shown, figures.reason]).rstrip())
+        rows = [("overall", report["overall"]), *report["by_source"].items()]
+        rows += [(" / ".join(pair["annotators"]), pair) for pair in report["by_pair"]]
+        if report["without_repeated"]:
+            rows.append(("without repeated mentions", report["without_repeated"]["overall"]))
+        for title, figures in rows:
+            shown = [_described(name, figures) for name in MEASURES if figures[name] is not None]
+            self.stdout.write("\t".join([title, f"n {figures['n']}", *shown, figures["reason"]]).rstrip())
+        if report["suggestion_audit"]["comparisons"]:
+            self.stdout.write(report["suggestion_audit"]["sentence"])
+
+
+def _described(name: str, figures: dict[str, Any]) -> str:
+    ends = figures["intervals"][name]
+    return f"{name} {figures[name]:.4f}" + (f" [{ends[0]:.4f}, {ends[1]:.4f}]" if ends else "")
