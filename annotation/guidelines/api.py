@@ -15,13 +15,17 @@ from annotation.guidelines.rules import ExampleDraft, RuleDraft, retire_rule, sa
 from annotation.guidelines.triggers import Triggers
 from annotation.labelling.blindness import Sight
 
+MAX_TRIGGER_LENGTH = 200
+MAX_TRIGGER_VALUES = 200
+
 
 def _id(**options: Any) -> serializers.IntegerField:
     return serializers.IntegerField(min_value=0, max_value=2**53, **options)
 
 
 def _strings(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(max_length=200), max_length=200, **options)
+    value = serializers.CharField(max_length=MAX_TRIGGER_LENGTH)
+    return serializers.ListField(child=value, max_length=MAX_TRIGGER_VALUES, **options)
 
 
 class RuleTriggersSerializer(serializers.Serializer):

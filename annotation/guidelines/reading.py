@@ -1,7 +1,7 @@
 """The guideline as one person may read it, as plain data."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -14,7 +14,7 @@ from annotation.guidelines.models import Example, Version
 from annotation.guidelines.triggers import Triggers, triggered
 from annotation.labelling.blindness import Sight
 from annotation.vocabularies.catalogue import Catalogue
-from normalizers.documents import answer_from_key
+from normalizers.documents import answer_from_key, answer_key
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").disable("image")
 
@@ -58,6 +58,12 @@ class ShownRule:
     @property
     def html(self) -> SafeString:
         return _html(self.body)
+
+    @property
+    def rejected_answers(self) -> list[str]:
+        """Keys of the answers that an example rejects and none accepts."""
+        rejected = _keys(example.rejected for example in self.examples)
+        return sorted(rejected - _keys(example.accepted for example in self.examples))
 
 
 @dataclass(frozen=True)
@@ -105,6 +111,19 @@ def guideline_for(sight: Sight, version: Version | None = None) -> Guideline:
         version.number if version else project.guideline_version,
         [_shown_rule(rule, examples, project.catalogue) for rule in rules],
     )
+
+
+def guideline_at(sight: Sight, number: int) -> Guideline:
+    """The guideline as that version left it. Version 0 has no rules."""
+    return (
+        guideline_for(sight, sight.project.guideline_versions.get(number=number))
+        if number
+        else Guideline(0, [])
+    )
+
+
+def _keys(answers: Iterable[list[NamedConcept] | None]) -> set[str]:
+    return {answer_key(concept.code for concept in answer) for answer in answers if answer is not None}
 
 
 def _shown_rule(rule: dict[str, Any], examples: dict[int, ShownExample], catalogue: Catalogue) -> ShownRule:

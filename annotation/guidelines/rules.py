@@ -66,7 +66,7 @@ def save_rule(
 
     stored = list(rule.examples.exclude(position=None).order_by("position", "id"))
     examples = _examples(Sight(project, actor), rule, stored, draft)
-    content = (draft.title.strip(), draft.body.strip(), _triggers(project, draft.triggers))
+    content = (draft.title.strip(), draft.body.strip(), tidy_triggers(project, draft.triggers))
     if content == (rule.title, rule.body, rule.triggers) and examples == stored:
         return rule
     if number is not None:
@@ -126,7 +126,7 @@ def _add_version(project: Project, rule: Rule, change: Change, actor: User | Non
     )
 
 
-def _triggers(project: Project, triggers: Triggers) -> dict[str, list[str]]:
+def tidy_triggers(project: Project, triggers: Triggers) -> dict[str, list[str]]:
     return {
         "words": _distinct(triggers.words),
         "nearby": _distinct(triggers.nearby),

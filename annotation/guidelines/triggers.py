@@ -35,12 +35,12 @@ def triggered(
     """For each span, the numbers of the rules that it triggers."""
     mentions = fold_many(text[start:end] for start, end in spans)
     needs_sentences = any(triggers.nearby for triggers in rules.values())
-    sentences = _folded_sentences(text, spans) if needs_sentences else mentions
+    sentences = folded_sentences(text, spans) if needs_sentences else mentions
     found: list[list[int]] = [[] for _ in spans]
     for number, triggers in rules.items():
         if triggers.sources and fold(source) not in fold_many(triggers.sources):
             continue
-        in_mention, in_sentence = _word_finder(triggers.words), _word_finder(triggers.nearby)
+        in_mention, in_sentence = cache(word_finder(triggers.words)), cache(word_finder(triggers.nearby))
         concepts = set(triggers.concepts)
         for numbers, mention, sentence, codes in zip(
             found, mentions, sentences, candidate_codes, strict=True
@@ -54,23 +54,28 @@ def triggered(
     return found
 
 
-def _folded_sentences(text: str, spans: Sequence[Span]) -> list[str]:
+def sentence_spans(text: str, spans: Sequence[Span]) -> list[Span]:
     edges = [0, *(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]
-    around = [(edges[bisect_right(edges, start) - 1], edges[bisect_left(edges, end)]) for start, end in spans]
+    return [(edges[bisect_right(edges, start) - 1], edges[bisect_left(edges, end)]) for start, end in spans]
+
+
+def folded_sentences(text: str, spans: Sequence[Span]) -> list[str]:
+    around = sentence_spans(text, spans)
     distinct = list(set(around))
     folded = dict(zip(distinct, fold_many(text[start:end] for start, end in distinct), strict=True))
     return [folded[span] for span in around]
 
 
-def _word_finder(words: Sequence[str]) -> Callable[[str], bool]:
+def word_finder(words: Sequence[str]) -> Callable[[str], bool]:
     if not words:
         return lambda _: True
     pattern = re.compile("|".join(map(_whole_word, fold_many(words))))
-    return cache(lambda folded: pattern.search(folded) is not None)
+    return lambda folded: pattern.search(folded) is not None
 
 
 def _whole_word(word: str) -> str:
     """Latin letters match as a whole word, or "AS" would be found in "gastric"."""
-    before = "(?<![a-z])" if "a" <= word[:1] <= "z" else ""
+    # Looking behind after the word lets the search skip ahead to its first letter, which is much faster.
+    before = f"(?<![a-z]{re.escape(word)})" if "a" <= word[:1] <= "z" else ""
     after = "(?![a-z])" if "a" <= word[-1:] <= "z" else ""
-    return before + re.escape(word) + after
+    return re.escape(word) + before + after

@@ -10,6 +10,7 @@ urlpatterns = [
     path(f"{PAGE}starter/", views.starter, name="guideline_starter"),
     path(f"{PAGE}versions/", views.versions, name="guideline_versions"),
     path(f"{PAGE}versions/<int:version_number>/", views.guideline, name="guideline_version"),
+    path(f"{PAGE}versions/<int:version_number>/changes/", views.changes, name="guideline_changes"),
     path(f"{PAGE}rules/new/", views.editor, name="new_rule"),
     path(f"{PAGE}rules/<int:rule_number>/", views.editor, name="edit_rule"),
     path(API, api.guideline, name="api_guideline"),

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -5,9 +7,10 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_POST, require_safe
 
 from annotation.corpus.access import project_view
-from annotation.corpus.models import Member, Role
+from annotation.corpus.models import Member, Project, Role
 from annotation.guidelines.api import rule_record
-from annotation.guidelines.reading import guideline_for
+from annotation.guidelines.diffs import changes_between
+from annotation.guidelines.reading import guideline_at, guideline_for
 from annotation.guidelines.starter import add_starter_rules
 from annotation.labelling.blindness import Sight
 
@@ -43,20 +46,44 @@ def versions(request: HttpRequest, member: Member) -> HttpResponse:
 @require_safe
 @project_view(Role.ADJUDICATOR)
 def editor(request: HttpRequest, member: Member, rule_number: int | None = None) -> HttpResponse:
-    project = member.project
-    rule = None
-    if rule_number is not None:
-        rule = guideline_for(Sight(project, member.user)).rule(rule_number)
-        if rule is None:
-            raise Http404
+    if rule_number is None:
+        return editor_page(request, member.project, None)
+    rule = guideline_for(Sight(member.project, member.user)).rule(rule_number)
+    if rule is None:
+        raise Http404
+    return editor_page(request, member.project, rule_record(rule))
+
+
+def editor_page(request: HttpRequest, project: Project, rule: dict[str, Any] | None) -> HttpResponse:
+    """`rule` is as `rule_record` gives it. One without a number is a draft."""
     sources = {*project.documents.exclude(source="").values_list("source", flat=True).distinct()}
-    context = {
-        "project": project,
-        "rule": rule,
-        "record": rule and rule_record(rule),
-        "sources": sorted(sources.union(rule.triggers.sources if rule else ())),
-    }
-    return render(request, "guidelines/editor.html", context)
+    sources.update(rule["triggers"]["sources"] if rule else ())
+    return render(
+        request, "guidelines/editor.html", {"project": project, "rule": rule, "sources": sorted(sources)}
+    )
+
+
+@require_safe
+@project_view(Role.ANNOTATOR)
+def changes(request: HttpRequest, member: Member, version_number: int) -> HttpResponse:
+    project = member.project
+    version = get_object_or_404(project.guideline_versions, number=version_number)
+    since = version_asked(request, latest=version.number, default=version.number - 1)
+    sight = Sight(project, member.user)
+    found = changes_between(guideline_at(sight, since), guideline_for(sight, version))
+    context = {"project": project, "version": version, "since": since, "changes": found}
+    return render(request, "guidelines/changes.html", context)
+
+
+def version_asked(request: HttpRequest, *, latest: int, default: int) -> int:
+    """The version that `?since=` names."""
+    try:
+        since = int(request.GET.get("since", default))
+    except ValueError:
+        raise Http404 from None
+    if not 0 <= since <= latest:
+        raise Http404
+    return since
 
 
 @require_POST

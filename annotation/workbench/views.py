@@ -11,8 +11,10 @@ from django.views.decorators.http import require_safe
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Role
 from annotation.guidelines.reading import guideline_for
+from annotation.guidelines.views import version_asked
 from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Assignment
+from annotation.workbench.news import rules_pane, version_last_worked_under
 from annotation.workbench.owner import owner_tag
 from annotation.workbench.reading import Desk, own_round, own_rounds
 from annotation.workbench.serializers import MAX_COMMENT_LENGTH
@@ -66,7 +68,7 @@ def workbench(request: HttpRequest, member: Member, number: int) -> HttpResponse
     context |= {
         "round": desk.round,
         "document": desk.document(document_id),
-        "guideline": desk.guideline,
+        **rules_pane(desk.sight, desk.guideline, version_last_worked_under(member)),
         "keys": KEYS,
         "max_comment_length": MAX_COMMENT_LENGTH,
     }
@@ -78,8 +80,10 @@ def workbench(request: HttpRequest, member: Member, number: int) -> HttpResponse
 @project_view(Role.ANNOTATOR)
 def rules(request: HttpRequest, member: Member) -> HttpResponse:
     """The rules pane, for a screen whose guideline has changed or whose CSRF cookie has expired."""
-    guideline = guideline_for(Sight(member.project, member.user))
-    return render(request, "workbench/rules.html", {"guideline": guideline})
+    sight = Sight(member.project, member.user)
+    guideline = guideline_for(sight)
+    since = version_asked(request, latest=guideline.version, default=guideline.version)
+    return render(request, "workbench/rules.html", rules_pane(sight, guideline, since))
 
 
 def _script_context(member: Member, modules: list[str], **urls: str) -> dict[str, Any]:

@@ -2,11 +2,14 @@
 
 import { api, embedded } from "../common/dom.js";
 import { conceptPicker } from "./picker.js";
+import { watchReach } from "./reach.js";
 
 const byId = (id) => document.getElementById(id);
 const form = byId("editor");
+// A stored rule, a draft (which has no number) or null.
 const rule = embedded("rule");
-const picker = (root, codes) => conceptPicker(root, { url: form.dataset.search, codes, names: rule?.names });
+const names = new Map(Object.entries(rule?.names ?? {}));
+const picker = (root, codes) => conceptPicker(root, { url: form.dataset.search, codes, names });
 const triggerConcepts = picker(byId("concepts"), rule?.triggers.concepts);
 // One function for each example on screen, which reads it.
 const examples = new Set();
@@ -20,8 +23,13 @@ function addExample(example = {}) {
   sentence.value = example.sentence ?? "";
   const accepted = picker(row.querySelector(".accepted"), example.accepted);
   const rejected = picker(row.querySelector(".rejected"), example.rejected);
-  const read = () => ({ ...example, mention_text: mention.value, sentence: sentence.value, accepted: accepted(), rejected: rejected() });
+  const read = () => ({ ...example, mention_text: mention.value, sentence: sentence.value, accepted: accepted.codes(), rejected: rejected.codes() });
   examples.add(read);
+  row.querySelector(".swap").addEventListener("click", () => {
+    const before = read();
+    accepted.set(before.rejected);
+    rejected.set(before.accepted);
+  });
   row.querySelector(".remove").addEventListener("click", () => {
     examples.delete(read);
     if (example.id) removed.push(example.id);
@@ -47,7 +55,7 @@ function draft() {
       words: words("words"),
       nearby: words("nearby"),
       sources: new FormData(form).getAll("source"),
-      concepts: triggerConcepts() ?? [],
+      concepts: triggerConcepts.codes() ?? [],
     },
     examples: [...examples].map((read) => read()),
     removed_examples: removed,
@@ -78,7 +86,7 @@ async function send(url, body, method) {
 }
 
 async function save(changedIn) {
-  if ((await send(form.dataset.save, { ...draft(), changed_in: changedIn }, rule ? "PUT" : "POST")) !== 409) return;
+  if ((await send(form.dataset.save, { ...draft(), changed_in: changedIn }, rule?.number ? "PUT" : "POST")) !== 409) return;
   const { rules } = await (await api(form.dataset.read)).json();
   newerVersion = rules.find(({ number }) => number === rule.number)?.changed_in;
   byId("conflict").hidden = !newerVersion;
@@ -92,6 +100,7 @@ rule?.examples.forEach((example) => addExample(example));
 const opened = JSON.stringify(draft());
 
 addEventListener("beforeunload", warnIfUnsaved);
+form.addEventListener("input", watchReach(() => draft().triggers));
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   save(rule?.changed_in);

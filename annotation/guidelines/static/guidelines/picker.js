@@ -5,13 +5,14 @@ import { conceptSearch } from "../vocabularies/search.js";
 
 let count = 0;
 
-/** Returns a function that gives the codes: [] for NIL, and null while nothing is chosen. */
+/** Returns `codes()`, which is [] for NIL and null while nothing is chosen, and `set(codes)`. Picks add to `names`. */
 export function conceptPicker(root, { url, codes, names }) {
-  const chosen = new Map((codes ?? []).map((code) => [code, names[code]]));
+  const chosen = new Set();
   const [chips, input, list, nil] = [".chosen", "[type=search]", "ul", ".nil"].map((part) => root.querySelector(part));
   list.id = `hits-${count++}`;
 
-  function chip([code, name]) {
+  function chip(code) {
+    const name = names.get(code);
     const label = chips.dataset.remove.replace("{name}", () => name);
     const button = el("button", { type: "button", class: "small", "aria-label": label }, name, " ", el("span", { class: "code muted" }, code), " ×");
     button.addEventListener("click", () => {
@@ -24,6 +25,14 @@ export function conceptPicker(root, { url, codes, names }) {
 
   function draw() {
     chips.replaceChildren(...[...chosen].map(chip));
+    root.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  function set(codes) {
+    chosen.clear();
+    codes?.forEach((code) => chosen.add(code));
+    if (nil) nil.checked = codes?.length === 0;
+    draw();
   }
 
   const search = conceptSearch({
@@ -31,20 +40,15 @@ export function conceptPicker(root, { url, codes, names }) {
     list,
     url,
     onPick(card) {
-      chosen.set(card.code, card.name);
+      names.set(card.code, card.name);
+      chosen.add(card.code);
       if (nil) nil.checked = false;
       search.clear();
       draw();
       input.focus();
     },
   });
-  if (nil) {
-    nil.checked = codes?.length === 0;
-    nil.addEventListener("change", () => {
-      chosen.clear();
-      draw();
-    });
-  }
-  draw();
-  return () => (chosen.size || nil?.checked ? [...chosen.keys()] : null);
+  nil?.addEventListener("change", () => set(nil.checked ? [] : null));
+  set(codes);
+  return { set, codes: () => (chosen.size || nil?.checked ? [...chosen] : null) };
 }

@@ -46,6 +46,12 @@ export function askSubmit(untouched, onSubmit) {
   ask(byId("submit-dialog"), (event) => isLockKey(event) && "submit", onSubmit);
 }
 
+export function askRejected(answer, rules, onKeep) {
+  byId("rejected-title").textContent = say("rejected", { answer });
+  byId("rejecting-rules").replaceChildren(...rules);
+  ask(byId("rejected-dialog"), ({ key, target }) => key === "Enter" && !target.matches("a, [value='']") && "keep", onKeep);
+}
+
 const fold = (text) => text.normalize("NFKC").toLowerCase();
 
 export class Switcher {

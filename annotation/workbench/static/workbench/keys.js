@@ -19,6 +19,7 @@ const SHORTCUTS = {
   "/": "search",
   b: "browse",
   r: "rules",
+  g: "changes",
   a: "review",
   d: "documents",
   "[": "previousDocument",

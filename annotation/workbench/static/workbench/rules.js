@@ -29,9 +29,25 @@ export function toggleAllRules() {
   else byId("rules-pane").blur();
 }
 
+/** Those of these rules that reject the answer, as copies to show. */
+export function rulesRejecting(codes, numbers = []) {
+  const sorted = (list) => [...list].sort().join("|");
+  const answer = sorted(codes) || "NIL";
+  const rejects = (rule) => JSON.parse(rule.querySelector("script").textContent).some((key) => sorted(key.split("|")) === answer);
+  return [...byId("rules").querySelectorAll(".shown-rule")]
+    .filter((rule) => numbers.includes(Number(rule.dataset.number)) && rejects(rule))
+    .map((rule) => rule.querySelector(".rule").cloneNode(true));
+}
+
+export function toggleChanges() {
+  byId("changes")?.toggleAttribute("hidden");
+}
+
 export async function updateRules() {
   const version = rulesVersion();
-  const response = await request(urls.rules);
+  // Changes that have not been dismissed stay in the list.
+  const since = document.querySelector("#changes:not([hidden])")?.dataset.since ?? version;
+  const response = await request(urls.rules, { since });
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   byId("rules-pane").innerHTML = await response.text();
   showRules();

@@ -4,11 +4,11 @@ import { describe, showAnswers, verdictNodes } from "./answers.js";
 import { Chooser } from "./chooser.js";
 import { takeActiveMs, timeMention } from "./clock.js";
 import { byId, say, setText } from "./context.js";
-import { askFlag, askSubmit, Switcher } from "./dialogs.js";
+import { askFlag, askRejected, askSubmit, Switcher } from "./dialogs.js";
 import { bindActions } from "./keys.js";
 import { List } from "./list.js";
 import { queue } from "./queue.js";
-import { rulesVersion, showRules, toggleAllRules } from "./rules.js";
+import { rulesRejecting, rulesVersion, showRules, toggleAllRules, toggleChanges } from "./rules.js";
 import { startSending } from "./status.js";
 import * as store from "./store.js";
 import { markCurrent, markSupport, onMentionClick, paintAll, showText } from "./text.js";
@@ -131,10 +131,18 @@ function change(fields, pick) {
   tell("recorded", { mention: mention.text, answer: describe(mention) + (mention.verdict.flagged ? " ⚑" : "") });
 }
 
-/** Record a verdict, and move on to the next untouched mention or, if none is left, to the review. */
+/** An answer that one of the mention's rules rejects takes one more key. */
 function decide(state, concepts, nil_reason = "", pick = undefined) {
   if (store.isLocked(doc)) return tell("readOnly");
-  change({ state, concepts, nil_reason }, pick);
+  const verdict = { state, concepts, nil_reason };
+  const rules = concepts ? rulesRejecting(concepts, current().rules) : [];
+  if (rules.length) askRejected(describe({ verdict }), rules, () => record(verdict, pick));
+  else record(verdict, pick);
+}
+
+/** Record a verdict, and move on to the next untouched mention or, if none is left, to the review. */
+function record(verdict, pick) {
+  change(verdict, pick);
   const later = doc.mentions.findIndex((mention, i) => i > index && isUntouched(mention));
   const next = later >= 0 ? later : doc.mentions.findIndex(isUntouched);
   goTo(next >= 0 ? next : index, next < 0);
@@ -167,6 +175,7 @@ function submit() {
 const ANYWHERE = {
   undo,
   rules: toggleAllRules,
+  changes: toggleChanges,
   help: () => byId("help-dialog").showModal(),
   review: () => goTo(index, !reviewing),
   previousDocument: () => stepDocument(-1),
