@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.termmap import views
+
+urlpatterns = [path("p/<slug:slug>/agreement/<int:number>/map/", views.term_map, name="term_map")]
