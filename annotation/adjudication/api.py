@@ -5,10 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.adjudication.cases import cases_of
+from annotation.adjudication.history import add_comment, history_of
 from annotation.adjudication.queues import queue_page
 from annotation.adjudication.rulings import make_ruling, undo_ruling
 from annotation.adjudication.serializers import (
     CaseSerializer,
+    MentionHistorySerializer,
+    NewCommentSerializer,
     NewRulingSerializer,
     QueuePageSerializer,
     QueueQuerySerializer,
@@ -63,4 +66,24 @@ def undo(request: Request, member: Member, mention_id: int) -> Response:
     body = RulingBasisSerializer(data=request.data)
     body.is_valid(raise_exception=True)
     undo_ruling(member=member, mention_id=mention_id, **body.validated_data)
+    return _case_response(member, mention_id)
+
+
+@extend_schema(operation_id="get_mention_history", responses=MentionHistorySerializer)
+@api_view(["GET"])
+@project_view(Role.ADJUDICATOR)
+def history(request: Request, member: Member, mention_id: int) -> Response:
+    """A mention's submitted labels, rulings, review requests and comments, from the oldest."""
+    mention = get_object_or_404(member.project.mentions, pk=mention_id)
+    return Response(history_of(Sight(member.project, member.user), mention))
+
+
+@extend_schema(operation_id="comment_on_mention", request=NewCommentSerializer, responses=CaseSerializer)
+@api_view(["POST"])
+@project_view(Role.ADJUDICATOR)
+def comment(request: Request, member: Member, mention_id: int) -> Response:
+    """Add a comment, which adjudicators and admins see."""
+    body = NewCommentSerializer(data=request.data)
+    body.is_valid(raise_exception=True)
+    add_comment(member=member, mention_id=mention_id, **body.validated_data)
     return _case_response(member, mention_id)

@@ -1,6 +1,6 @@
 """A mention as an adjudicator sees it: every locked answer, and nothing of who gave which."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -8,16 +8,35 @@ from typing import Any
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
-from annotation.adjudication.evidence import load_evidence
-from annotation.adjudication.models import QUEUE_OF, Ruling
+from annotation.adjudication.answers import describe
+from annotation.adjudication.evidence import current_key, load_evidence
+from annotation.adjudication.gold import form_of, lot_of
+from annotation.adjudication.models import (
+    AUDIT_LOTS,
+    QUEUE_OF,
+    Comment,
+    OpenFlag,
+    Queue,
+    Review,
+    Ruling,
+    Status,
+)
+from annotation.adjudication.patterns import pattern_counts
 from annotation.adjudication.rulings import NIL_KEY, basis_of
-from annotation.adjudication.standing import Evidence, Gold, Vote, shared_nil_reason, standing_of
+from annotation.adjudication.standing import (
+    Evidence,
+    Gold,
+    Vote,
+    shared_nil_reason,
+    sides_at_odds,
+    standing_of,
+)
+from annotation.adjudication.surfaces import at_odds, gold_by_form
 from annotation.corpus.models import Document, Mention
 from annotation.guidelines.reading import guideline_for
 from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Assignment, State
 from annotation.vocabularies.catalogue import Catalogue
-from normalizers.documents import answer_from_key
 
 Case = dict[str, Any]
 
@@ -39,11 +58,26 @@ def cases_of(sight: Sight, mention_ids: Sequence[int]) -> list[Case]:
         .exclude(Q(state=State.ANSWERED, flagged=False, comment=""))
     ):
         remarks[assignment.mention_id].append(assignment)
+    reviews = defaultdict(list)
+    for review in Review.objects.pending().filter(mention__in=mention_ids).order_by("id"):
+        reviews[review.mention_id].append(review)
     cases = [
-        _case(project.catalogue, mentions[pk], evidence[pk], rulings.get(pk), remarks[pk])
+        _case(project.catalogue, mentions[pk], evidence[pk], rulings.get(pk), remarks[pk], reviews[pk])
         for pk in mention_ids
     ]
     _add_triggered_rules(sight, cases)
+    _add_discussion(cases)
+    _add_precedents(sight, cases)
+    _add_patterns(sight, cases, evidence)
+    flagged = set(OpenFlag.objects.filter(mention__in=mention_ids).values_list("mention", flat=True))
+    for case in cases:
+        pk = case["mention"]
+        belongs = {
+            Queue.SENT_BACK: bool(reviews[pk]),
+            Queue.FLAGGED: pk in flagged,
+            Queue.AUDIT: case["status"] == Status.AGREED and lot_of(project, pk) < AUDIT_LOTS,
+        }
+        case["queues"] += [queue.value for queue, holds in belongs.items() if holds]
     return cases
 
 
@@ -63,9 +97,11 @@ def _case(
     evidence: Evidence,
     ruling: Ruling | None,
     remarks: list[Assignment],
+    reviews: list[Review],
 ) -> Case:
     status, gold, reopened = standing_of(evidence)
-    sides = _sides(catalogue, mention.pk, evidence, gold or reopened)
+    proposals = [key for review in reviews for key in review.proposals]
+    sides = _sides(catalogue, mention.pk, evidence, gold or reopened, proposals)
     return {
         "mention": mention.pk,
         "document": mention.document_id,
@@ -74,7 +110,9 @@ def _case(
         "text": mention.text,
         "certainty": mention.certainty,
         "status": status.value,
-        "queue": QUEUE_OF[status].value if gold or evidence.decidable_rounds else None,
+        "form": f"{form_of(mention.text):x}",
+        "queues": [QUEUE_OF[status].value] if gold or evidence.decidable_rounds else [],
+        "reviews": list(dict.fromkeys(review.explanation for review in reviews)),
         "reopened": reopened is not None,
         "basis": basis_of(mention.pk, evidence),
         "sides": sides,
@@ -93,7 +131,9 @@ def _case(
     }
 
 
-def _sides(catalogue: Catalogue, mention_id: int, evidence: Evidence, gold: Gold | None) -> list[Case]:
+def _sides(
+    catalogue: Catalogue, mention_id: int, evidence: Evidence, gold: Gold | None, proposals: list[str]
+) -> list[Case]:
     """Rounds are pooled: which round an answer came from could tell whose it is."""
     votes: dict[str, list[Vote]] = defaultdict(list)
     for round in evidence.rounds:
@@ -104,10 +144,12 @@ def _sides(catalogue: Catalogue, mention_id: int, evidence: Evidence, gold: Gold
         gold.nil_reason if gold and NIL_KEY in accepted else shared_nil_reason(votes.get(NIL_KEY, []))
     )
     # An answer that only a ruling gave comes last, so that ruling does not renumber the others.
-    keys = [*_shuffled(mention_id, list(votes)), *(key for key in accepted if key not in votes)]
+    proposed = [current_key(catalogue.vocabulary, key) for key in proposals]
+    keys = dict.fromkeys([*_shuffled(mention_id, list(votes)), *proposed, *accepted])
     return [
         {
-            "concepts": [catalogue.card(code) for code in answer_from_key(key)],
+            **describe(catalogue, key),
+            "proposed": key in proposed,
             "nil_reason": nil_reason if key == NIL_KEY else "",
             "votes": len(votes[key]),
             "gold_rank": accepted.index(key) + 1 if key in accepted else None,
@@ -118,7 +160,7 @@ def _sides(catalogue: Catalogue, mention_id: int, evidence: Evidence, gold: Gold
 
 def _relations(catalogue: Catalogue, sides: list[Case]) -> list[dict[str, str]]:
     """For each two sides that differ in one concept apiece, what the first of those is to the second."""
-    answers = [{card["code"] for card in side["concepts"]} for side in sides]
+    answers = [{card["code"] for card in side["concepts"]} for side in sides if not side["retired"]]
     pairs = dict.fromkeys(
         (*(a - b), *(b - a)) for a, b in combinations(answers, 2) if len(a - b) == len(b - a) == 1
     )
@@ -136,3 +178,42 @@ def _add_triggered_rules(sight: Sight, cases: list[Case]) -> None:
         codes = [[card["code"] for side in case["sides"] for card in side["concepts"]] for case in own]
         for case, numbers in zip(own, guideline.triggered(text, source, spans, codes), strict=True):
             case["rules"] = numbers
+
+
+def _add_discussion(cases: list[Case]) -> None:
+    found: dict[int, list[Case]] = {case["mention"]: case.setdefault("discussion", []) for case in cases}
+    for comment in Comment.objects.filter(mention__in=found).select_related("author").order_by("id"):
+        found[comment.mention_id].append(
+            {"by": str(comment.author), "at": comment.created_at, "text": comment.text}
+        )
+
+
+def _add_precedents(sight: Sight, cases: list[Case]) -> None:
+    """The gold of the other mentions of each case's surface form, the most often ruled first."""
+    catalogue = sight.project.catalogue
+    tallies = gold_by_form(sight, (form_of(case["text"]) for case in cases))
+    for case in cases:
+        tally = dict(tallies[form_of(case["text"])])
+        accepted = sorted((side["gold_rank"], side["key"]) for side in case["sides"] if side["gold_rank"])
+        if not case["reopened"] and (own := "\n".join(key for _, key in accepted)) in tally:
+            if at_odds(tally):
+                case["queues"].append(Queue.INCONSISTENT.value)
+            tally[own] = tally[own] - Counter([case["status"]])
+        others = [(-n[Status.RULED], -n[Status.AGREED], gold) for gold, n in tally.items() if n.total()]
+        case["precedents"] = [
+            {
+                "answers": [describe(catalogue, key) for key in gold.split("\n")],
+                "ruled": -ruled,
+                "agreed": -agreed,
+            }
+            for ruled, agreed, gold in sorted(others)
+        ]
+
+
+def _add_patterns(sight: Sight, cases: list[Case], evidence: dict[int, Evidence]) -> None:
+    """The most frequent pair among a dispute's sides, if it recurs."""
+    counts = pattern_counts(sight) if any(case["status"] == Status.DISPUTED for case in cases) else Counter()
+    for case in cases:
+        pairs = combinations(sides_at_odds(evidence[case["mention"]]), 2)
+        count, (first, second) = max(((counts[pair], pair) for pair in pairs), default=(0, ("", "")))
+        case["pattern"] = {"first": first, "second": second, "count": count} if count > 1 else None

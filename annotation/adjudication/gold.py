@@ -1,30 +1,49 @@
 """Keeping the stored standings up to date, and reading gold from them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import blake2b
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef
 
 from annotation.adjudication.evidence import load_evidence
-from annotation.adjudication.models import Ruling, Standing, Status
+from annotation.adjudication.models import LOTS, OpenFlag, Ruling, Standing, Status
 from annotation.adjudication.signals import gold_changed
-from annotation.adjudication.standing import Evidence, standing_of
+from annotation.adjudication.standing import Evidence, sides_at_odds, standing_of
 from annotation.common.db import batches, insert_rows
 from annotation.corpus.models import Mention, Project
 from annotation.labelling.models import Assignment
 from normalizers import documents as plain
+from normalizers.folding import fold
 
-_COLUMNS = ("status", "answers", "nil_reason", "ruling")
-_Row = tuple[str, str, str, int | None]
+_COLUMNS = ("status", "answers", "nil_reason", "ruling", "sides")
+_Row = tuple[str, str, str, int | None, str]
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1
+
+
+@lru_cache(maxsize=20_000)
+def form_of(text: str) -> int:
+    """Stands for a surface form, whatever its width, case or kana."""
+    return _hash(fold(text))
+
+
+def lot_of(project: Project, mention_id: int) -> int:
+    """Seeded by the project alone, so that no new gold or ruling moves a mention in or out of the sample."""
+    return _hash(f"{project.slug}:{mention_id}") % LOTS
 
 
 def _row(evidence: Evidence) -> _Row | None:
     """An incomplete mention has a row only once a round is done with it, which puts it in the queue."""
     status, gold, _ = standing_of(evidence)
     if gold:
-        return status.value, "\n".join(gold.answers), gold.nil_reason, gold.ruling_id
-    return (status.value, "", "", None) if evidence.decidable_rounds else None
+        return status.value, "\n".join(gold.answers), gold.nil_reason, gold.ruling_id, ""
+    sides = "\n".join(sides_at_odds(evidence))
+    return (status.value, "", "", None, sides) if evidence.decidable_rounds else None
 
 
 def _gold_in(row: _Row | None) -> tuple[str, str, str] | None:
@@ -41,7 +60,9 @@ def refresh_standings(project: Project, mention_ids: Iterable[int]) -> None:
     )
     gold_differs = False
     for batch in batches(sorted(set(mention_ids))):
-        retired = dict(Mention.objects.filter(has_history, pk__in=batch).values_list("id", "retired_at"))
+        found = Mention.objects.filter(has_history, pk__in=batch).values_list("id", "retired_at", "text")
+        retired = {pk: retired_at for pk, retired_at, _ in found}
+        texts = {pk: text for pk, _, text in found}
         if not retired:
             continue
         evidence = load_evidence(project, [pk for pk, retired_at in retired.items() if not retired_at])
@@ -50,10 +71,20 @@ def refresh_standings(project: Project, mention_ids: Iterable[int]) -> None:
         changed = {pk: row for pk in retired if (row := _row(evidence[pk])) != stored.get(pk)}
         gold_differs |= any(_gold_in(row) != _gold_in(stored.get(pk)) for pk, row in changed.items())
         Standing.objects.filter(mention__in=changed.keys() & stored.keys()).delete()
-        fresh = [(pk, *row) for pk, row in changed.items() if row]
-        insert_rows(Standing, ["mention", *_COLUMNS], fresh, project=project)
+        fresh = [(pk, *row, form_of(texts[pk]), lot_of(project, pk)) for pk, row in changed.items() if row]
+        insert_rows(Standing, ["mention", *_COLUMNS, "form", "lot"], fresh, project=project)
+        _refresh_flags(project, list(retired), [pk for pk in retired if evidence[pk].calls])
     if gold_differs:
         gold_changed.send(Standing, project=project)
+
+
+def _refresh_flags(project: Project, mention_ids: list[int], called: list[int]) -> None:
+    """`called` are those of the mentions that may have a flag."""
+    OpenFlag.objects.filter(mention__in=mention_ids).delete()
+    since = Ruling.objects.upheld().filter(mention=OuterRef("mention"), created_at__gte=OuterRef("locked_at"))
+    flags = Assignment.objects.locked().filter(~Exists(since), mention__in=called, flagged=True)
+    if flagged := set(flags.values_list("mention")):
+        insert_rows(OpenFlag, ["mention"], flagged, project=project)
 
 
 def on_evidence_changed(project: Project, mention_ids: Iterable[int], **_: Any) -> None:

@@ -24,9 +24,17 @@ GOLD_STATUSES = (Status.AGREED, Status.RULED)
 class Queue(models.TextChoices):
     DISPUTED = "disputed", _("Disputed")
     UNCONFIRMED = "unconfirmed", _("Single or skipped")
+    SENT_BACK = "sent_back", _("Sent back")
+    FLAGGED = "flagged", _("Flagged")
+    INCONSISTENT = "inconsistent", _("Inconsistent gold")
+    AUDIT = "audit", _("Audit sample")
     RULED = "ruled", _("Ruled")
     AGREED = "agreed", _("Agreed")
 
+
+# Each mention draws one of the lots, and the lowest tenth of them make the audit sample.
+LOTS = 1_000_000
+AUDIT_LOTS = LOTS // 10
 
 QUEUE_OF: dict[str, Queue] = {
     Status.DISPUTED: Queue.DISPUTED,

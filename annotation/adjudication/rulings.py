@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.http import Http404
 from django.utils.crypto import salted_hmac
 
@@ -26,9 +27,11 @@ NIL_KEY = plain.answer_key(plain.NIL)
 
 
 def basis_of(mention_id: int, evidence: Evidence) -> str:
-    """Stands for what an adjudicator saw: so many ruling rows, and these locked answers."""
+    """Stands for what an adjudicator saw: so many ruling rows, these locked answers, flags and reviews."""
     votes = [(round.round_id, sorted(round.votes)) for round in evidence.rounds if round.votes]
-    digest = salted_hmac("adjudication.basis", json.dumps([mention_id, votes]), algorithm="sha256")
+    digest = salted_hmac(
+        "adjudication.basis", json.dumps([mention_id, votes, evidence.calls]), algorithm="sha256"
+    )
     return f"{len(evidence.rulings)}.{digest.hexdigest()[:24]}"
 
 
@@ -44,8 +47,17 @@ def make_ruling(
     reason: str = "",
 ) -> Ruling:
     """Accept these answers, the preferred one first. Each is a list of codes, which is empty for NIL."""
-    project = member.project
-    evidence = _open_case(member, mention_id)
+    evidence = open_cases(member, [mention_id])[mention_id]
+    content = checked_content(member.project, answers, nil_reason, rule_number, reason)
+    return _repeated(member, mention_id, evidence, basis, content) or _append(
+        "ruling.made", member, Ruling(mention_id=mention_id, rounds=evidence.decidable_rounds, **content)
+    )
+
+
+def checked_content(
+    project: Project, answers: Sequence[Sequence[str]], nil_reason: str, rule_number: int | None, reason: str
+) -> dict[str, Any]:
+    """The fields of a ruling that say this."""
     keys = distinct_keys(map(project.catalogue.vocabulary.resolve, answers))
     if not keys:
         raise InputError("A ruling needs at least one answer.")
@@ -56,34 +68,38 @@ def make_ruling(
         rule = project.rules.filter(number=rule_number, retired_at=None).first()
         if rule is None:
             raise InputError("The guideline has no rule {number}.", number=rule_number)
-    content = {"answers": list(keys), "nil_reason": nil_reason, "rule": rule, "reason": reason}
-    return _repeated(member, mention_id, evidence, basis, content) or _append(
-        "ruling.made", member, mention_id, rounds=evidence.decidable_rounds, **content
-    )
+    return {"answers": list(keys), "nil_reason": nil_reason, "rule": rule, "reason": reason}
 
 
 @transaction.atomic
 def undo_ruling(*, member: Member, mention_id: int, basis: str) -> Ruling:
     """Withdraw the ruling in force. The one that it replaced, if any, holds again."""
-    evidence = _open_case(member, mention_id)
+    evidence = open_cases(member, [mention_id])[mention_id]
     if stored := _repeated(member, mention_id, evidence, basis, {"answers": []}):
         return stored
     if evidence.ruling is None:
         raise Refusal("This mention has no ruling to undo.")
-    return _append("ruling.undone", member, mention_id)
+    return _append(
+        "ruling.undone", member, Ruling(mention_id=mention_id, undoes_id=evidence.ruling.ruling_id)
+    )
 
 
-def _open_case(member: Member, mention_id: int) -> Evidence:
+def open_cases(member: Member, mention_ids: Sequence[int]) -> dict[int, Evidence]:
+    """Lock the project, make sure that the member may act on these mentions, and read them."""
     project = member.project
     if not member.adjudicates:
         raise Forbidden("Your role in this project does not allow this.")
     project.lock()
-    if not Mention.objects.current().filter(project=project, pk=mention_id).exists():
+    # A single id may come from an address, and only an exact lookup takes one of any size.
+    wanted = Q(pk=mention_ids[0]) if len(mention_ids) == 1 else Q(pk__in=mention_ids)
+    owners = Mention.objects.current().filter(wanted).values_list("project", flat=True)
+    if list(owners) != [project.pk] * len(mention_ids):
         raise Http404
     sight = Sight(project, member.user)
-    sight.require_mention(mention_id)
-    sight.record_seen([mention_id])
-    return load_evidence(project, [mention_id])[mention_id]
+    if sight.is_blind and (hidden := sight.hidden_mentions.filter(mention__in=mention_ids).first()):
+        sight.require_mention(hidden)
+    sight.record_seen(mention_ids)
+    return load_evidence(project, mention_ids)
 
 
 def _repeated(
@@ -95,7 +111,7 @@ def _repeated(
         return None
     rows_seen = basis.partition(".")[0]
     if rows_seen == str(len(evidence.rulings)):
-        raise Refusal("New answers to this mention were submitted in the meantime. Look at it again.")
+        raise Refusal("New answers, flags or review requests came in for this mention. Look at it again.")
     if evidence.rulings and rows_seen == str(len(evidence.rulings) - 1):
         newest = Ruling.objects.filter(mention=mention_id).latest("id")
         if newest.author_id == member.user.pk and all(getattr(newest, k) == v for k, v in content.items()):
@@ -103,17 +119,19 @@ def _repeated(
     raise Refusal("This mention's ruling was changed in the meantime. Look at it again.")
 
 
-def _append(action: str, member: Member, mention_id: int, **content: Any) -> Ruling:
+def store(member: Member, rulings: list[Ruling]) -> None:
     project = member.project
-    ruling = Ruling.objects.create(
-        mention_id=mention_id,
-        author=member.user,
-        guideline_version=project.guideline_version,
-        edition_id=project.edition_id,
-        **content,
-    )
-    refresh_standings(project, [mention_id])
-    audit(action, actor=member.user, project=project.slug, mention=mention_id, ruling=ruling.pk)
+    for ruling in rulings:
+        ruling.author = member.user
+        ruling.guideline_version = project.guideline_version
+        ruling.edition_id = project.edition_id
+    Ruling.objects.bulk_create(rulings)
+    refresh_standings(project, [ruling.mention_id for ruling in rulings])
+
+
+def _append(action: str, member: Member, ruling: Ruling) -> Ruling:
+    store(member, [ruling])
+    audit(action, actor=member.user, project=member.project.slug, mention=ruling.mention_id, ruling=ruling.pk)
     return ruling
 
 

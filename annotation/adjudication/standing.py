@@ -56,6 +56,8 @@ class Evidence:
     rounds: list[RoundEvidence] = field(default_factory=list)
     # Oldest first. None withdraws the ruling then in force.
     rulings: list[Gold | None] = field(default_factory=list)
+    # How many submitted flags and review requests it has had. A ruling answers them all.
+    calls: int = 0
 
     @property
     def ruling(self) -> Gold | None:
@@ -90,3 +92,12 @@ def standing_of(evidence: Evidence) -> Outcome:
         elif found != Status.INCOMPLETE and status != Status.DISPUTED:
             status = found
     return Outcome(gold.status, gold) if gold else Outcome(status)
+
+
+def sides_at_odds(evidence: Evidence) -> list[str]:
+    """The sorted answers of a disputed mention, reopened gold among them. Any other mention has none."""
+    status, _, reopened = standing_of(evidence)
+    if status != Status.DISPUTED:
+        return []
+    given = {vote.answer for round in evidence.rounds for vote in round.votes}
+    return sorted(given.union(reopened.answers if reopened else ()))

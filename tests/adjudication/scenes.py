@@ -42,3 +42,21 @@ def rule(cast, *answers, text="腫瘤", by=None, **fields):
 def undo(cast, **fields):
     fields.setdefault("basis", basis(cast))
     return undo_ruling(member=cast.member(cast.judy), mention_id=cast.mention("腫瘤").pk, **fields)
+
+
+def play_all(cast, answers):
+    """A submitted round in which Alice and Bob give each mention, named by its text, these two answers."""
+    round = cast.open_round(mentions=cast.project.mentions.filter(text__in=answers))
+    for i, person in enumerate((cast.alice, cast.bob)):
+        for text, pair in answers.items():
+            cast.label(round, person, text, pair[i])
+        cast.submit(round, person)
+    return round
+
+
+def listed(cast, **query):
+    return cast.client(cast.judy).get("/api/projects/study/cases/", query).json()
+
+
+def texts(page):
+    return [case["text"] for case in page["results"]]

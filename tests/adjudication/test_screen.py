@@ -87,3 +87,19 @@ def test_an_adjudicator_works_through_the_queue(server, visit):
         "胃癌": [["C4"], "", None, ""],
         "肝障害，黄疸": [["L1|L2"], "", None, ""],
     }
+
+    # A comment, then the rest of the pattern at once but for one exception.
+    page.goto(url)
+    at("症状0")
+    keys.type("t1 to ask\n")
+    expect(page.locator("#discussion")).to_contain_text("1 to ask")
+    keys.press("p")
+    expect(page.locator("#save")).to_contain_text("20")
+    for key in ("ArrowDown", "ArrowDown", "Space"):
+        keys.press(key)
+    keys.type("/いがん\n")
+    expect(page.locator("#other-name")).to_have_text("胃癌")
+    keys.press("Enter")
+    expect(page.locator(".contexts li")).to_have_count(1)
+    page.get_by_role("button", name="Undo all 19").click()
+    expect(page.locator(".contexts li")).to_have_count(20)

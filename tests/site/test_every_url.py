@@ -16,6 +16,8 @@ DOORS = {
     "alice": """project work work_rules guideline guideline_versions guideline_version api_guideline
         guideline_changes api_search api_related api_link api_rounds""",
     "judy": """disagreements round_mentions api_disagreements term_map
+        pattern undo_pattern mention_history next_form api_disputed_patterns api_pattern_cases
+        api_pattern_ruling api_undo_pattern api_mention_history api_mention_comments
         adjudicate api_cases api_case api_ruling api_undo_ruling dashboard round_dashboard api_agreement
         draft_rule rule_impact api_rule_reach
         guideline_starter new_rule edit_rule api_rules api_rule api_retire_rule model api_model""",

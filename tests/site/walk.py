@@ -5,6 +5,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from annotation.corpus.models import Invitation, TermList
 from annotation.guidelines.starter import add_starter_rules
 from annotation.jobs.queue import enqueue
+from tests.releases.stored import stored_release
 
 
 def patterns(resolver=None):
@@ -39,6 +40,8 @@ def all_urls(cast, round, annotator):
         "job_id": enqueue("suggestions.refresh", project=cast.project.slug, user=cast.ada).pk,
         "user_id": cast.bob.pk,
         "invitation_id": invitation.pk,
+        "release_id": stored_release(cast.project).pk,
+        "batch_id": cast.project.ruling_batches.create(first="T1", second="T2", author=cast.judy).pk,
         "token_id": 1,
         "secret": "unknown",
     }

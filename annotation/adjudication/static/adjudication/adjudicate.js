@@ -4,7 +4,19 @@ import { embedded, isComposing } from "../common/dom.js";
 import { conceptSearch } from "../vocabularies/search.js";
 import { Draft, codesOf } from "./draft.js";
 import { Queue } from "./queue.js";
-import { answerName, byId, control, say, showCase, showCounts, showDraft, showProblem, showRules } from "./view.js";
+import {
+  answerName,
+  byId,
+  control,
+  say,
+  showCase,
+  showCounts,
+  showDraft,
+  showProblem,
+  showRelated,
+  showRules,
+  usableSides,
+} from "./view.js";
 
 const KEYS = {
   a: "all",
@@ -23,13 +35,17 @@ const KEYS = {
   u: "undo",
   w: "withdraw",
   g: "guideline",
+  p: "pattern",
+  h: "history",
+  t: "comment",
+  f: "nextForm",
   "?": "help",
 };
 
 const queue = new Queue(byId("case").dataset, embedded("first-page"));
 // The rulings made here, newest last, each with its case's basis before and after it.
 const made = [];
-// What has been entered for a case but not saved: { rule, reason, draft }.
+// What has been entered for a case but not saved: { rule, reason, comment, draft }.
 const entries = new WeakMap();
 let position = 0;
 let sending = false;
@@ -45,13 +61,32 @@ function show() {
   control("back").disabled = position === 0;
   control("undo").disabled = !made.length;
   showCounts(queue);
+  // Both only bring figures up to date, so a failure need not stop the work.
+  queue.recount().then(() => showCounts(queue), () => {});
   if (!item) return;
-  if (!entry()) entries.set(item, { rule: "", reason: "", draft: null });
+  if (!entry()) entries.set(item, { rule: "", reason: "", comment: "", draft: null });
   byId("rule").value = entry().rule;
   byId("reason").value = entry().reason;
   showCase(item, queue.documents.get(item.document));
   showDraft(entry().draft);
   showRules(item);
+  byId("comment").value = entry().comment;
+  queue.refreshRelated(item).then((changed) => changed && item === current() && showRelated(item), () => {});
+}
+
+async function saveComment() {
+  const item = current();
+  const typed = entry();
+  if (!typed.comment.trim()) return;
+  try {
+    await queue.comment(item, typed.comment);
+    typed.comment = "";
+    byId("progress").textContent = say("commented");
+    showProblem("");
+    show();
+  } catch (error) {
+    showProblem(error.message);
+  }
 }
 
 async function go(target) {
@@ -127,7 +162,8 @@ function edit(change) {
 }
 
 function choose(answer, event) {
-  if (entry().draft || event.shiftKey) edit((draft) => draft.toggle(answer));
+  if (answer.retired?.length) showProblem(say("retiredChosen", { codes: answer.retired.join(", ") }));
+  else if (entry().draft || event.shiftKey) edit((draft) => draft.toggle(answer));
   else rule([answer]);
 }
 
@@ -145,7 +181,7 @@ const anywhere = {
 
 const onCase = {
   side: (event, i) => current().sides[i] && choose(current().sides[i], event),
-  all: () => current().sides.length > 1 && rule(current().sides.toSorted((a, b) => b.votes - a.votes)),
+  all: () => usableSides(current()).length > 1 && rule(usableSides(current()).toSorted((a, b) => b.votes - a.votes)),
   nil: (event) => choose({ concepts: [] }, event),
   compose: () => edit(() => {}),
   alternative: () => entry().draft && edit((draft) => (draft.open = null)),
@@ -156,6 +192,10 @@ const onCase = {
   search: () => byId("search").focus(),
   rule: () => byId("rule").focus(),
   reason: () => byId("reason").focus(),
+  comment: () => byId("comment").focus(),
+  history: () => byId("history").click(),
+  pattern: () => current().pattern && byId("pattern").click(),
+  nextForm: () => byId("next-form")?.click(),
   guideline() {
     const button = control("guideline");
     if (button) button.ariaPressed = String(button.ariaPressed !== "true");
@@ -189,9 +229,10 @@ document.addEventListener("keydown", (event) => {
   if (document.querySelector("dialog[open]")) {
     const button = byId("nil").open && byId("nil").querySelectorAll("button")[digit - 1];
     if (button && !event.repeat) button.click();
-  } else if (event.target.matches("#rule, #reason")) {
+  } else if (event.target.matches("#rule, #reason, #comment")) {
     if (event.key !== "Enter" && event.key !== "Escape") return;
     event.preventDefault();
+    if (event.key === "Enter" && event.target.id === "comment") saveComment();
     leaveField();
   } else if (!event.target.matches(event.key === "Enter" ? "input, button, a" : "input")) {
     const name = KEYS[event.key.toLowerCase()] ?? (digit && "side");
@@ -212,7 +253,7 @@ document.addEventListener("click", (event) => {
   if (!rules || event.detail < 2) act(button.dataset.action, event, Number(button.dataset.index));
 });
 
-for (const name of ["rule", "reason"]) {
+for (const name of ["rule", "reason", "comment"]) {
   byId(name).addEventListener("input", () => {
     entry()[name] = byId(name).value;
     showRules(current());

@@ -25,9 +25,12 @@ export class Queue {
   cases = [];
   documents = new Map();
   #loading = null;
+  #miscounted = false;
+  // Cases whose precedents or pattern a ruling made here has changed.
+  #outdated = new WeakSet();
 
-  constructor({ url, queue, q }, firstPage) {
-    Object.assign(this, { url, name: queue, q });
+  constructor({ url, queue, filters }, firstPage) {
+    Object.assign(this, { url, name: queue, filters });
     this.#add(firstPage);
   }
 
@@ -42,8 +45,7 @@ export class Queue {
   /** Load the next page if `position` is near the end of what is here. */
   async prefetch(position) {
     if (this.next === null || this.cases.length - position > PREFETCH_WITHIN) return;
-    const query = new URLSearchParams({ queue: this.name, q: this.q, after: this.next });
-    this.#loading ??= call(`${this.url}?${query}`)
+    this.#loading ??= call(`${this.url}?queue=${this.name}&after=${this.next}&${this.filters}`)
       .then((page) => this.#add(page))
       .finally(() => (this.#loading = null));
     await this.#loading;
@@ -62,9 +64,34 @@ export class Queue {
     }
   }
 
+  async comment(item, text) {
+    item.discussion = (await call(`${this.url}${item.mention}/comments/`, { text })).discussion;
+  }
+
+  /** True if the case had to be asked for again. Its sides and basis stay as they were shown. */
+  async refreshRelated(item) {
+    if (!this.#outdated.delete(item)) return false;
+    const { precedents, pattern, discussion } = await call(`${this.url}${item.mention}/`);
+    Object.assign(item, { precedents, pattern, discussion });
+    return true;
+  }
+
+  /** One ruling can move a whole surface form into or out of the inconsistent gold. */
+  async recount() {
+    if (!this.#miscounted) return;
+    this.#miscounted = false;
+    this.counts.inconsistent = (await call(`${this.url}?limit=1&${this.filters}`)).counts.inconsistent;
+  }
+
   #update(item, fresh) {
-    if (item.queue) this.counts[item.queue] = Math.max(0, this.counts[item.queue] - 1);
-    if (fresh.queue) this.counts[fresh.queue] += 1;
+    for (const name of item.queues) this.counts[name] = Math.max(0, this.counts[name] - 1);
+    for (const name of fresh.queues) this.counts[name] += 1;
+    this.#miscounted ||= [...item.queues, ...fresh.queues].includes("inconsistent");
+    const pair = (other) => other.pattern && `${other.pattern.first} ${other.pattern.second}`;
+    const pairs = [pair(item), pair(fresh)].filter(Boolean);
+    for (const other of this.cases) {
+      if (other !== item && (other.form === item.form || pairs.includes(pair(other)))) this.#outdated.add(other);
+    }
     Object.assign(item, fresh);
   }
 }

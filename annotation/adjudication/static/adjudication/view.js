@@ -32,7 +32,9 @@ function sideButton(side, i, item) {
       "span",
       { class: "side-notes" },
       side.gold_rank && (item.reopened ? badge(say("formerGold"), "warning") : badge(`✓ ${say(gold)}`, "success")),
-      item.sides.some((other) => other.votes !== 1) && badge(say("votes", { count: side.votes })),
+      side.proposed && badge(say("proposed"), "info"),
+      side.retired.length > 0 && badge(say("retired"), "error"),
+      side.votes > 0 && item.sides.some((other) => other.votes !== 1) && badge(say("votes", { count: side.votes })),
     ),
   );
 }
@@ -49,8 +51,44 @@ function remarks(item) {
   ];
 }
 
+const dateOf = (time) => new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+
+/** The sides that the vocabulary still has. */
+export const usableSides = (item) => item.sides.filter((side) => !side.retired.length);
+
+function precedentRow(precedent, item) {
+  const gold = precedent.answers.map((answer) => answer.key).join("\n");
+  const count = (queue) => {
+    const href = `?${new URLSearchParams({ queue, like: item.mention, gold })}`;
+    const link = el("a", { href, target: "_blank" }, precedent[queue].toLocaleString(language));
+    return el("td", { class: "number" }, precedent[queue] ? link : "–");
+  };
+  return el("tr", {}, el("td", {}, precedent.answers.map(answerName).join(" / ")), count("ruled"), count("agreed"));
+}
+
+/** What other mentions and other people say of the case. */
+export function showRelated(item) {
+  byId("no-precedents").hidden = item.precedents.length > 0;
+  byId("precedents").hidden = !item.precedents.length;
+  byId("precedents").tBodies[0].replaceChildren(...item.precedents.map((entry) => precedentRow(entry, item)));
+  byId("discussion").replaceChildren(
+    ...item.discussion.map(({ by, at, text }) =>
+      el("li", {}, el("p", { class: "small" }, `${by} · ${dateOf(at)}`), el("p", { class: "said" }, text)),
+    ),
+  );
+  const { page, filters } = byId("case").dataset;
+  byId("history").href = `${page}mentions/${item.mention}/`;
+  byId("next-form")?.setAttribute("href", `${page}mentions/${item.mention}/next-form/?${filters}`);
+  const link = byId("pattern");
+  link.hidden = !item.pattern;
+  if (!item.pattern) return;
+  const { first, second, count } = item.pattern;
+  link.href = `${link.dataset.url}?${new URLSearchParams({ first, second })}`;
+  link.lastElementChild.textContent = say("pattern", { count: count.toLocaleString(language) });
+}
+
 function rulingNote({ imported, created_at, rule, reason }) {
-  const date = new Date(created_at).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
+  const date = dateOf(created_at);
   const title = byId("rule").querySelector(`[value="${rule}"]`)?.textContent;
   return [say(imported ? "importedAt" : "ruledAt", { date }), title, reason].filter(Boolean).join(" · ");
 }
@@ -71,7 +109,9 @@ export function showCase(item, { name, source, title, text }) {
   byId("ruling-note").textContent = item.ruling ? rulingNote(item.ruling) : "";
   byId("sides").replaceChildren(...item.sides.map((side, i) => sideButton(side, i, item)));
   byId("remarks").replaceChildren(...remarks(item));
-  control("all").disabled = item.sides.length < 2;
+  byId("reviews").replaceChildren(...item.reviews.map((reason) => el("p", { class: "notice" }, say("sentBack", { reason }))));
+  control("all").disabled = usableSides(item).length < 2;
+  showRelated(item);
 }
 
 export function showDraft(draft) {
