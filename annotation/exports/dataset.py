@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 
 from django.db import connection, transaction
@@ -26,10 +26,15 @@ class Dataset:
     mention_ids: list[int]
     # Mentions by status.
     left_out: Counter[str]
+    # The project's documents that have no mention in the subset.
+    other_documents: list[Document]
+    # What a release adds to each document: the names, and by document id the values.
+    extra_columns: tuple[str, ...] = ()
+    extras: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def load_dataset(project: Project, subset: Subset, *, assigned_only: bool = False) -> Dataset:
-    with _one_moment():
+    with one_moment():
         project.refresh_from_db()
         provenance = _provenance(project, subset)
         documents, mentions = plain_documents(project)
@@ -62,7 +67,8 @@ def load_dataset(project: Project, subset: Subset, *, assigned_only: bool = Fals
     for document in documents:
         document.mentions = [mention for mention in document.mentions if id(mention) in details]
     kept = [(d, [details[id(m)] for m in d.mentions]) for d in documents if d.mentions or everything]
-    return Dataset(subset, provenance, kept, mention_ids, left_out)
+    others = [d for d in documents if not d.mentions and not everything]
+    return Dataset(subset, provenance, kept, mention_ids, left_out, others)
 
 
 def _provenance(project: Project, subset: Subset) -> Record:
@@ -79,9 +85,10 @@ def _provenance(project: Project, subset: Subset) -> Record:
 
 
 @contextmanager
-def _one_moment() -> Iterator[None]:
+def one_moment() -> Iterator[None]:
     """Read one state of the database while people go on saving."""
-    if connection.in_atomic_block:
+    connection.ensure_connection()
+    if connection.in_atomic_block or (connection.vendor == "sqlite" and connection.connection.in_transaction):
         yield
     elif connection.vendor == "sqlite":
         # `atomic` would take the write lock here.

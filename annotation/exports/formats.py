@@ -15,6 +15,7 @@ RULING_FIELDS = ("author", "rule", "reason", "guideline_version", "time", "impor
 LABEL_FIELDS = (
     *("nil_reason", "round_name", "locked", "flagged", "comment", "time", "active_ms"),
     *("guideline_version", "edition", "picked_by", "rank"),
+    *("withdrawn", "unaided", "repeated", "round_seed", "round_shows_suggestions"),
 )
 
 
@@ -24,6 +25,7 @@ def _write_jsonl(dataset: Dataset) -> bytes:
             record = document_record(document)
             for mention, detail in zip(record.setdefault("mentions", []), details, strict=True):
                 mention.update(detail)
+            record.update(zip(dataset.extra_columns, dataset.extras.get(document.id, ()), strict=True))
             record["provenance"] = dataset.provenance
             yield record
 
@@ -36,7 +38,7 @@ def _write_csv(dataset: Dataset) -> bytes:
 
 def _mentions_table(dataset: Dataset) -> bytes:
     columns = [*MENTION_COLUMNS, "concept_names", "alternative_names", "answered_by"]
-    columns += [*(f"ruling_{field}" for field in RULING_FIELDS), *dataset.provenance]
+    columns += [*(f"ruling_{field}" for field in RULING_FIELDS), *dataset.provenance, *dataset.extra_columns]
     no_ruling = dict.fromkeys(RULING_FIELDS)
     ruling_cells = itemgetter(*RULING_FIELDS)
     rows = (
@@ -47,6 +49,7 @@ def _mentions_table(dataset: Dataset) -> bytes:
             "|".join([f"{who['annotator']} ({who['round']})" for who in detail["answered_by"]]),
             *ruling_cells(detail.get("ruling", no_ruling)),
             *dataset.provenance.values(),
+            *dataset.extras.get(document.id, ()),
         ]
         for document, details in dataset.documents
         for row, detail in zip(mention_rows(document), details, strict=True)
@@ -59,6 +62,7 @@ def _labels_table(dataset: Dataset) -> bytes:
     columns += [*LABEL_FIELDS, "candidates", "source", "group", "status", "gold"]
     # A label has an edition and a guideline version of its own.
     columns += [f"project_{key}" if key in LABEL_FIELDS else key for key in dataset.provenance]
+    columns += dataset.extra_columns
     label_cells = itemgetter(*LABEL_FIELDS)
     rows = (
         [
@@ -78,6 +82,7 @@ def _labels_table(dataset: Dataset) -> bytes:
             mention.status,
             _key(mention.concepts),
             *dataset.provenance.values(),
+            *dataset.extras.get(document.id, ()),
         ]
         for document, details in dataset.documents
         for mention, detail in zip(document.mentions, details, strict=True)

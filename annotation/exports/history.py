@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 
 from annotation.accounts.models import User
 from annotation.corpus.models import Project
-from annotation.labelling.models import Assignment, Label, State
+from annotation.labelling.models import Assignment, Label, RoundMention, State
 from annotation.vocabularies.models import Edition
 from normalizers.documents import answer_from_key
 
@@ -49,7 +49,18 @@ def labels(project: Project) -> dict[int, list[Record]]:
     """Each mention's assignments: the newest label of each, with the earlier ones under `earlier`."""
     people = _usernames(project)
     saved = _saved_labels(project)
-    rounds = {pk: (number, name) for pk, number, name in project.rounds.values_list("id", "number", "name")}
+    rounds = {
+        round.pk: {
+            "round": round.number,
+            "round_name": round.name,
+            "round_seed": None if round.import_checksum else round.seed,
+            "round_shows_suggestions": None if round.import_checksum else round.shows_suggestions,
+        }
+        for round in project.rounds.all()
+    }
+    entries = RoundMention.objects.filter(round__project=project)
+    unaided = set(entries.filter(unaided=True).values_list("round", "mention"))
+    repeated = set(entries.filter(repeated=True).values_list("round", "mention"))
     untouched: Record = {
         **dict.fromkeys(("concepts", "concept_names", "time", "guideline_version", "edition", "rank")),
         **dict.fromkeys(("nil_reason", "comment", "picked_by"), ""),
@@ -68,11 +79,12 @@ def labels(project: Project) -> dict[int, list[Record]]:
         *earlier, newest = saved.get(pk) or [untouched]
         found[mention_id].append(
             {
-                "round": rounds[round_id][0],
-                "round_name": rounds[round_id][1],
+                **rounds[round_id],
                 "annotator": people[user_id],
                 "locked": locked,
                 "withdrawn": withdrawn,
+                "unaided": (round_id, mention_id) in unaided,
+                "repeated": (round_id, mention_id) in repeated,
                 **newest,
                 "earlier": earlier,
             }

@@ -62,7 +62,7 @@ def _summary(subset: Subset, counts: dict[Status, int]) -> dict[str, Any]:
 
 def _unassigned(project: Project) -> list[tuple[Status, int]]:
     """The mentions that a table of labels has no row for, by status."""
-    assigned = Exists(Assignment.objects.filter(mention=OuterRef("pk")))
+    assigned = Exists(Assignment.with_withdrawn.filter(mention=OuterRef("pk")))
     mentions = Mention.objects.current().filter(~assigned, project=project)
     counts: Counter[str] = Counter()
     for status, count in mentions.values_list("standing__status").annotate(Count("id")):

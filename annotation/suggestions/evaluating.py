@@ -123,6 +123,11 @@ class Evaluation:
                 yield len(ranked), total
 
     def store(self) -> None:
+        started = datetime.fromisoformat(self._state["started"])
+        content = self.content()
+        Report.objects.filter(project=self._corpus.project).update(computed_at=started, content=content)
+
+    def content(self) -> dict[str, Any]:
         """Score the predictions. `report.stored_report` describes the content."""
         project, default = self._corpus.project, self._syllabus.method
         references = _references(project)
@@ -130,7 +135,7 @@ class Evaluation:
         predictions = {method: self._predictions(method, ALL) for method in METHODS}
         document_of = self._corpus.document_of
         sources = sorted({document_of[pk].source for pk in predictions[default]})
-        content = {
+        return {
             "default_method": default,
             "methods": list(METHODS),
             "folds": len(self._held_out),
@@ -143,8 +148,6 @@ class Evaluation:
             "curve": [self._point(quarters, gold) for quarters in CURVE],
             "errors": self._errors(gold, predictions[default]),
         }
-        started = datetime.fromisoformat(self._state["started"])
-        Report.objects.filter(project=project).update(computed_at=started, content=content)
 
     def _steps(self, method: str, quarters: int) -> list[dict[str, Any]]:
         return [self._state["ranked"][f"{method} {quarters} {fold}"] for fold in self._held_out]
