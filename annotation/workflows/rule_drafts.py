@@ -13,7 +13,7 @@ from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Round
 from annotation.vocabularies.catalogue import Catalogue
 from annotation.workflows.reach import excerpts
-from normalizers.documents import answer_from_key
+from normalizers.documents import Answer, answer_from_key
 from normalizers.errors import InputError
 from normalizers.hierarchy import Relation
 
@@ -52,7 +52,7 @@ def draft_from_disagreement(sight: Sight, round: Round, first: str, second: str)
     sight.record_seen([mention])
 
     excerpt = excerpts([mention], CONTEXT_WIDTH)[mention]
-    rejected = [answer_from_key(key) for key in (first, second) if key not in acceptable]
+    rejected: list[Answer | None] = [answer_from_key(key) for key in (first, second) if key not in acceptable]
     words = [form for form, _count in forms.most_common()]
     title = _("{forms}: {first} or {second}").format(
         forms=" / ".join(words[:FORMS_IN_TITLE]),

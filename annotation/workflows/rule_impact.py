@@ -138,7 +138,7 @@ def _agreement(ratings: list[_Rating]) -> Agreement:
     # Imported here so that the web process starts without numpy.
     import numpy as np
 
-    from annotation.agreement.statistics import Answers, agreement
+    from annotation.agreement.coefficients import Answers, agreement
 
     def numbered(values: Iterable[Hashable]) -> Any:
         numbers: dict[Hashable, int] = {}
