@@ -119,7 +119,7 @@ class Details:
     def time_chart(self) -> Chart | None:
         if not (timing := self.report.analysis.timing):
             return None
-        labels = [f"{low}–{high}" for low, high in pairwise((0, *SECONDS_STEPS))]
+        labels = [f"{low}-{high}" for low, high in pairwise((0, *SECONDS_STEPS))]
         return share_chart([*labels, f"{SECONDS_STEPS[-1]}+"], timing.histogram)
 
 

@@ -82,7 +82,7 @@ def report_on(round: Round, sight: Sight) -> Report:
     sight.require_round(round)
     stamp = stamp_of(round)
     key = stamp, _suggestions_state(round, stamp)
-    return _paced(round, "report").exact(key, partial(_report, round))  # type: ignore[no-any-return]
+    return _paced(round, "report").exact(key, partial(_report, round))
 
 
 def latest_report(round: Round, sight: Sight) -> tuple[Report | None, bool]:

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Q, QuerySet, Subquery
 
 from annotation.corpus.models import Mention
 from annotation.guidelines.models import Example
@@ -109,7 +109,10 @@ class Tally:
             held.revision if (held.edition_id, held.mentions) == (stamp.edition_id, stamp.mentions) else None
         )
 
-    def is_quick(self, round: Round, stamp: Stamp) -> bool:
+    def is_quick(self, round: Round) -> bool:
+        """Whether catching up takes few rows. What is left out has no bearing on that."""
+        nothing: frozenset[int] = frozenset()
+        stamp = Stamp(round.revision, round.project.edition_id, round.entries.count(), nothing, nothing)
         since = self._revision_held(stamp)
         if since is None and stamp.mentions > QUICK_ROWS:
             return False
@@ -152,7 +155,7 @@ class Tally:
         answers = Label.objects.filter(assignment=OuterRef("pk"), state=State.ANSWERED)
         rows = round.assignments.filter(revision__gt=since).values_list(
             *("id", "mention", "annotator", "state", "answer", "active_ms", "flagged"),
-            Q(locked_at__isnull=False),
+            ExpressionWrapper(Q(locked_at__isnull=False), BooleanField()),
             Subquery(answers.order_by("id").values("id")[:1]),
         )
         answered, skipped = State.ANSWERED.value, State.SKIPPED.value

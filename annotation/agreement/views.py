@@ -2,12 +2,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotation.agreement.details import details_of
-from annotation.agreement.report import SMALL_ROUND, headline_of
-from annotation.agreement.tally import stamp_of, tally_of
+from annotation.agreement.report import headline_of
+from annotation.agreement.tally import tally_of
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Role
 from annotation.labelling.blindness import Sight
-from annotation.labelling.models import Round
+from annotation.labelling.models import Round, RoundMention
+
+# With up to this many mentions in all rounds together, the page comes with its details.
+SMALL_STUDY = 500
 
 
 @project_view(Role.ADJUDICATOR)
@@ -23,11 +26,9 @@ def dashboard(request: HttpRequest, member: Member, number: int | None = None) -
     visible = round is not None and sight.sees_round(round)
     context: dict[str, object] = {"round": round, "visible": visible}
     if round and visible:
-        stamp = stamp_of(round)
-        if tally_of(round).is_quick(round, stamp):
+        if tally_of(round).is_quick(round):
             context["headline"] = headline_of(round, sight)
-        # The details draw on every round, so the whole project must be small.
-        if not member.project.mentions.all()[SMALL_ROUND:].exists():
+        if not RoundMention.objects.filter(round__project=member.project)[SMALL_STUDY:].exists():
             context["details"] = details_of(round, sight)
     return render(request, "agreement/dashboard.html", context)
 

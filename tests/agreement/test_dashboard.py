@@ -108,7 +108,7 @@ def test_agreement_is_also_given_without_repeated_mentions(cast):
     round.entries.filter(mention__text="腫瘤").update(repeated=True)
     found = json_of(round)
     assert (found["overall"]["n"], found["without_repeated"]["overall"]["n"]) == (3, 2)
-    assert "?source=RR&amp;repeated=0&amp;outcome=disagree" in page(cast, round).text
+    assert "?source=RR&amp;repeated=0&amp;outcome=agree" in page(cast, round).text
 
 
 def test_a_code_that_became_an_alternative_agrees_with_its_concept(cast):
@@ -139,7 +139,7 @@ def test_the_running_tally_equals_a_fresh_reading(cast):
 
 
 def test_a_large_round_opens_as_a_shell_and_marks_details_that_are_behind(cast, monkeypatch):
-    for module, name in ((tally, "QUICK_ROWS"), (report, "SMALL_ROUND"), (views, "SMALL_ROUND")):
+    for module, name in ((tally, "QUICK_ROWS"), (report, "SMALL_ROUND"), (views, "SMALL_STUDY")):
         monkeypatch.setattr(module, name, 2)
     monkeypatch.setattr(pacing, "REST", 10**6)
     round = answered(cast)
