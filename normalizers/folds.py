@@ -23,6 +23,11 @@ def fold_of(document: Document, folds: int) -> int:
     return _stable_hash(document.group or document.id) % folds
 
 
+def is_term(document: Document) -> bool:
+    """Whether it is one mention with no context, as a row of a dictionary is."""
+    return len(document.mentions) == 1 and document.mentions[0].text == document.text
+
+
 def ties(document: Document) -> list[Hashable]:
     """Its id, its group and its text, whatever the line ends and spacing."""
     shared = ("id", document.id), ("group", document.group), ("text", "".join(document.text.split()))

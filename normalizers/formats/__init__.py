@@ -3,7 +3,7 @@
 A further format is a module with `recognise(text)` and `read(text)`, and one line in a list below.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from normalizers.documents import Document, LabelRow
@@ -41,6 +41,7 @@ __all__ = [
     "read_examples",
     "read_labels",
     "read_vocabulary",
+    "records_as_written",
     "write_jsonl",
     "write_table",
 ]
@@ -90,6 +91,16 @@ def read_documents(data: bytes, name: str) -> DocumentsFile:
             )
         result = collect(read(text))
     return replace(result, notes=[replace(note, file=name) for note in result.notes])
+
+
+def records_as_written(data: bytes, documents: Iterable[Document]) -> Iterator[jsonl.Record]:
+    """The documents that were read from `data` as JSON records. JSON Lines keeps its unknown keys."""
+    text = file_text(data)
+    return (
+        jsonl.records_as_written(text, documents)
+        if jsonl.recognise(text)
+        else map(document_record, documents)
+    )
 
 
 def read_dictionary(data: bytes, name: str, vocabulary: Vocabulary) -> DictionaryFile:

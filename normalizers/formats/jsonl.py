@@ -28,6 +28,10 @@ def recognise(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Document]:
+    return (document for document, _ in _parsed(text))
+
+
+def _parsed(text: str) -> Iterator[tuple[Document, Record]]:
     # Unlike orjson, this decoder lets a lone surrogate through, so that the error can name its document.
     decoder = json.JSONDecoder()
     line_end = "\n" if "\n" in text else "\r"
@@ -41,7 +45,21 @@ def read(text: str) -> Iterator[Document]:
             except (ValueError, RecursionError):
                 raise InputError("This is not valid JSON. Each line must hold one whole document.") from None
             document = _document(record, line)
-        yield document
+        yield document, record
+
+
+def records_as_written(text: str, documents: Iterable[Document]) -> Iterator[Record]:
+    """A record for each document that was read from `text`, with the keys that Goi ignores."""
+    records: dict[str, Record] = {}
+    mentions: dict[tuple[str, int, int], Record] = {}
+    for document, record in _parsed(text):
+        records.setdefault(document.id, record)
+        for mention in document.mentions and record["mentions"]:
+            mentions.setdefault((document.id, _offset(mention, "start"), _offset(mention, "end")), mention)
+    for document in documents:
+        written = [mentions[document.id, m.start, m.end] | {"text": m.text} for m in document.mentions]
+        record = records[document.id]
+        yield record | {"mentions": written} if written or "mentions" in record else record
 
 
 def _document(record: object, line: int) -> Document:
@@ -150,7 +168,10 @@ def _filled(item: Document | Mention, *fields: str) -> Record:
 
 
 def write_jsonl(records: Iterable[Record]) -> bytes:
-    data = b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+    try:
+        data = b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+    except orjson.JSONEncodeError as error:
+        raise InputError("A value cannot be written as JSON: {cause}.", cause=str(error)) from None
     for raw, escaped in _LINE_ENDS.items():
         data = data.replace(raw, escaped)
     return data

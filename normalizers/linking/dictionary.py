@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Self
 
+import numpy as np
+
 from normalizers.documents import Document
 from normalizers.folding import fold_many
 from normalizers.linking.base import Candidate, Linker, Prediction
@@ -12,6 +14,16 @@ from normalizers.vocabulary import Vocabulary
 
 # A term's position in `DictionaryLinker.terms`, and its similarity from 0 to 1.
 Neighbour = tuple[int, float]
+# Scores held at once: 32 MB, whatever the size of the vocabulary.
+CHUNK_CELLS = 8_000_000
+
+
+def highest(scores: np.ndarray, count: int) -> list[Neighbour]:
+    """The `count` terms that score highest, without those that score 0 or less."""
+    terms = np.flatnonzero(scores > 0)
+    if len(terms) > count:
+        terms = terms[np.argpartition(-scores[terms], count)[:count]]
+    return list(zip(terms.tolist(), scores[terms].tolist(), strict=True))
 
 
 class DictionaryLinker(Linker):
@@ -25,27 +37,32 @@ class DictionaryLinker(Linker):
         entries = [(concept.name, concept.code) for concept in vocabulary]
         entries += [(synonym, concept.code) for concept in vocabulary for synonym in concept.synonyms]
         self._entries = _folded(entries)
-        self._examples: list[tuple[str, str]] = []
+        # How often each folded term was labelled with each code, commonest first.
+        self.examples: dict[tuple[str, str], int] = {}
         self._codes: dict[str, list[str]] | None = None
         self.terms: list[str] = []
 
     def fit(self, documents: Sequence[Document]) -> Self:
+        counts = Counter(_folded(self.examples_in(documents)))
+        self.examples = dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+        self._codes = None
+        return self
+
+    def examples_in(self, documents: Sequence[Document]) -> list[tuple[str, str]]:
+        """The text and code of each mention whose answer is one concept."""
         examples = []
         for mention in (mention for document in documents for mention in document.mentions):
             concepts = {self.vocabulary.get(code) for code in mention.concepts or ()}
             # Gold may still hold a retired code, which must not be offered.
             if len(concepts) == 1 and (concept := concepts.pop()):
                 examples.append((mention.text, concept.code))
-        counts = Counter(_folded(examples))
-        self._examples = sorted(counts, key=lambda example: (-counts[example], example))
-        self._codes = None
-        return self
+        return examples
 
     def predict(
         self, documents: Sequence[Document], top: int = 10, *, explain: bool = False
     ) -> list[list[Prediction]]:
         queries = fold_many(mention.text for document in documents for mention in document.mentions)
-        ranked = self._rank([query for query in dict.fromkeys(queries) if query], top) if top > 0 else {}
+        ranked = self.rank([query for query in dict.fromkeys(queries) if query], top) if top > 0 else {}
         in_order = iter(queries)
         return [
             [Prediction(list(ranked.get(next(in_order), ()))) for _ in document.mentions]
@@ -59,10 +76,10 @@ class DictionaryLinker(Linker):
     def nearest(self, queries: list[str], count: int) -> list[list[Neighbour]]:
         """For each folded query, its `count` most similar terms in any order, without those that score 0."""
 
-    def _dictionary(self) -> dict[str, list[str]]:
+    def dictionary(self) -> dict[str, list[str]]:
         if self._codes is None:
             codes: dict[str, list[str]] = {}
-            for term, code in (*self._examples, *self._entries):
+            for term, code in (*self.examples, *self._entries):
                 codes.setdefault(term, []).append(code)
             self.terms = list(codes)
             if self.terms:
@@ -70,8 +87,8 @@ class DictionaryLinker(Linker):
             self._codes = codes
         return self._codes
 
-    def _rank(self, queries: list[str], top: int) -> dict[str, list[Candidate]]:
-        codes = self._dictionary()
+    def rank(self, queries: list[str], top: int) -> dict[str, list[Candidate]]:
+        codes = self.dictionary()
         ranked = {}
         count = 4 * top
         while queries and codes:

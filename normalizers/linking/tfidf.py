@@ -5,6 +5,7 @@ from itertools import pairwise
 from operator import add
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sparse_dot_topn import sp_matmul_topn
 
@@ -25,6 +26,15 @@ def character_grams(term: str) -> list[str]:
     return grams or [term]
 
 
+def neighbours_in(scores: csr_matrix) -> list[list[Neighbour]]:
+    """Each row's columns and scores, in their stored order."""
+    columns, values = scores.indices.tolist(), scores.data.tolist()
+    return [
+        list(zip(columns[start:end], values[start:end], strict=True))
+        for start, end in pairwise(scores.indptr.tolist())
+    ]
+
+
 class TfidfLinker(DictionaryLinker):
     def index_terms(self) -> None:
         self._vectorizer = TfidfVectorizer(analyzer=character_grams, dtype=np.float32)
@@ -32,9 +42,4 @@ class TfidfLinker(DictionaryLinker):
 
     def nearest(self, queries: list[str], count: int) -> list[list[Neighbour]]:
         vectors = self._vectorizer.transform(queries)
-        best = sp_matmul_topn(vectors, self._terms_by_gram, top_n=min(count, len(self.terms)))
-        terms, scores = best.indices.tolist(), best.data.tolist()
-        return [
-            list(zip(terms[start:end], scores[start:end], strict=True))
-            for start, end in pairwise(best.indptr.tolist())
-        ]
+        return neighbours_in(sp_matmul_topn(vectors, self._terms_by_gram, top_n=min(count, len(self.terms))))
