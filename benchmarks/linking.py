@@ -3,6 +3,7 @@
 The parts are accuracy, baselines, abbreviations, speed and ablation. Without any, all run.
 """
 
+import re
 import resource
 import sys
 import time
@@ -39,10 +40,18 @@ ROWS = {
     ),
 }
 ABLATION_ROWS = [title for i, title in enumerate(ROWS) if i in (0, 1, 3, 5)]
-# What each ablation withholds, as candidates and as features: whatever has one of these in its name.
+# What each ablation withholds, as candidates and as features: whatever matches one of these.
 ABLATIONS = {
     "nothing": (),
-    "the words around the mention": ("context", "spotted", "supplied", "pairs_s", "repeated", "topic", "fit"),
+    "the words around the mention": (
+        "^context",
+        "spotted",
+        "supplied",
+        "pairs_s",
+        "repeated",
+        "topic",
+        "fit",
+    ),
     "other mentions": ("_mention", "topic"),
     "similar documents and sentences": ("gold_scene", "gold_sentence"),
     "readings": ("sound",),
@@ -106,10 +115,12 @@ def ablation(data: Datasets) -> Iterator[str]:
     unfitted, lists, emphasis = starter.gather(data)
     yield row("Acc@1 / Acc@5 without", *ABLATION_ROWS)
     for withheld, words in ABLATIONS.items():
-        columns = [i for i, name in enumerate(unfitted.names) if not any(word in name for word in words)]
+        columns = [
+            i for i, name in enumerate(unfitted.names) if not any(re.search(word, name) for word in words)
+        ]
         weights = starter.fit_network(replace(lists, features=lists.features[:, columns].copy("C")), emphasis)
         reduced = replace(unfitted, names=[unfitted.names[i] for i in columns], weights=weights)
-        quotas = {name: 0 for name in retrieval.QUOTAS if any(word in name for word in words)}
+        quotas = {name: 0 for name in retrieval.QUOTAS if any(re.search(word, name) for word in words)}
         make = cache(lambda vocabulary, reduced=reduced: GoiLinker(vocabulary, starter=reduced))
         caution = 1e9 if "quirks" in words else quirks.CAUTION
         with patch.dict(retrieval.QUOTAS, quotas), patch.object(quirks, "CAUTION", caution):

@@ -27,7 +27,7 @@ from normalizers.linking.goi.starter import PATH, Starter
 from normalizers.vocabulary import Vocabulary
 
 FOLDS = 5
-HIDDEN = 128
+NETWORKS, HIDDEN = 3, 64
 # Only habits seen this often are shipped: they describe the language, not single examples.
 LEAST_COUNT = 3
 # The situations that the network must serve: what is asked, what is remembered, how many scenes of each
@@ -126,8 +126,16 @@ def gather(data: Datasets) -> tuple[Starter, network.Lists, np.ndarray]:
 
 
 def fit_network(lists: network.Lists, emphasis: np.ndarray) -> network.Weights:
-    fresh = network.fresh_weights(lists.features, HIDDEN)
-    return network.train(fresh, lists, emphasis=emphasis, steps=4000, rate=0.004, pull=0.001)
+    """Several small networks, joined into one that averages their scores, which is steadier than any."""
+    fresh = (network.fresh_weights(lists.features, HIDDEN, seed) for seed in range(NETWORKS))
+    fitted = [
+        network.train(start, lists, emphasis=emphasis, steps=2500, rate=0.004, pull=0.001) for start in fresh
+    ]
+    joined = {
+        name: np.concatenate([w[name] for w in fitted], axis=-1) for name in ("hidden", "bias", "output")
+    }
+    averaged = {name: np.mean([w[name] for w in fitted], axis=0) for name in ("direct", "offset")}
+    return fitted[0] | joined | averaged | {"output": joined["output"] / NETWORKS}
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ _messages.mkdir(parents=True, exist_ok=True)
 
 app = Celery("goi", fixups=[])
 app.conf.update(
-    broker_url="filesystem://",
+    broker_url="filesystem://localhost",
     broker_transport_options={
         "data_folder_in": str(_messages),
         "data_folder_out": str(_messages),

@@ -56,6 +56,7 @@ class Index:
             (text, i) for i, c in enumerate(concepts) for text in c.readings or [reading(c.name)] if text
         ]
         heard = grams.presence(fold_many((text for text, _ in spoken), spellings=False))
+        self._sound_counts = np.bincount(heard.indices, minlength=grams.SIZE).astype(np.int32)
         self.sound_rarity = grams.rarity(heard)
         self.by_sound = self.sound_vectors_of(heard).T.tocsr()
         self.concept_of_sound = assemble(
@@ -85,6 +86,9 @@ class Index:
         They would take most of a search's time and hardly change its result.
         """
         return kept(vectors, (self.entry_counts[vectors.indices] < common) | (vectors.data > 0.25))
+
+    def telling_sounds(self, vectors: csr_array) -> csr_array:
+        return kept(vectors, self._sound_counts[vectors.indices] < COMMON_GRAM)
 
     def is_telling(self, kanji: str) -> bool:
         return kanji not in self._generic

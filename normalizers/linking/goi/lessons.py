@@ -54,7 +54,8 @@ def _lists(batch: Batch, knowledge: Knowledge, names: Sequence[str]) -> tuple[Li
         if len(answer) == 1 and answer[0] in index.vocabulary.positions
     ]
     is_right = np.isin(pairs.rows.astype(np.int64) * index.width + pairs.concepts, right)
-    features = np.ascontiguousarray(as_matrix(describe(batch, knowledge, pairs), names))
+    # Half precision halves the memory of a large fit, and the network does not notice.
+    features = as_matrix(describe(batch, knowledge, pairs), names).astype(np.float16, order="C")
     lists = Lists(features, pairs.starts, is_right).take(examples.rows)
     return lists, quirks.marks(batch, pairs)[np.isin(pairs.rows, examples.rows)]
 
@@ -92,5 +93,6 @@ def tuned_weights(everything: Batch, starter: Starter, prior: Prior) -> Weights:
         rate=RATE * min(1, (count / FULL_PACE_LISTS) ** 0.5),
         pull=PULL / count,
     )
-    chance = chances(weights, lists.features, lists.starts)
+    pieces = map(lists.take, np.array_split(np.arange(count), count // 1000 + 1))
+    chance = np.concatenate([chances(weights, piece.features, piece.starts) for piece in pieces])
     return weights | {"quirks": quirks.fit(marks, chance, lists.starts, lists.right)}

@@ -38,9 +38,9 @@ class Lists:
 def fresh_weights(features: np.ndarray, hidden: int, seed: int = 0) -> Weights:
     random, width = np.random.default_rng(seed), features.shape[1]
     weights = {
-        "mean": features.mean(axis=0),
+        "mean": features.mean(axis=0, dtype=float),
         # The floor keeps a feature that is nearly always 0 from being blown up.
-        "scale": 1 / np.maximum(features.std(axis=0), 0.1),
+        "scale": 1 / np.maximum(features[::7].std(axis=0, dtype=float), 0.1),
         "hidden": random.normal(0, width**-0.5, (width, hidden)),
         "bias": np.zeros(hidden),
         "output": random.normal(0, 0.05, hidden),
@@ -51,7 +51,7 @@ def fresh_weights(features: np.ndarray, hidden: int, seed: int = 0) -> Weights:
 
 
 def _layers(weights: Weights, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    inputs = (features - weights["mean"]) * weights["scale"]
+    inputs = (features.astype(np.float32, copy=False) - weights["mean"]) * weights["scale"]
     return inputs, np.maximum(inputs @ weights["hidden"] + weights["bias"], 0)
 
 

@@ -50,7 +50,8 @@ def fit(marked: csr_array, chance: np.ndarray, starts: np.ndarray, right: np.nda
     live = (chance > LEAST_CHANCE) | right
     lists = (np.searchsorted(starts, np.arange(len(chance)), "right") - 1)[live]
     marked, chance, right = marked[live], chance[live].astype(float), right[live]
-    used, columns = np.unique(marked.indices, return_inverse=True)
+    is_used = np.bincount(marked.indices, minlength=SIZE) > 0
+    used, columns = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[marked.indices]
     marked = csr_array((marked.data.astype(float), columns, marked.indptr), shape=(len(chance), len(used)))
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:

@@ -104,7 +104,9 @@ def retrieve(batch: Batch, knowledge: Knowledge, least: int = 0) -> Pairs:
         keys.append(key)
         entries.append(found.indices[order][first])
 
-    signals["sound"] = soft_maximum(nearest(batch.sounds, index.by_sound, 8), index.concept_of_sound)
+    signals["sound"] = soft_maximum(
+        nearest(index.telling_sounds(batch.sounds), index.by_sound, 8), index.concept_of_sound
+    )
     for source, memory in (
         ("shipped", knowledge.shipped),
         ("terms", knowledge.terms),
