@@ -90,7 +90,8 @@ def coordinates(mixtures: NDArray[np.float64], seed: int) -> list[tuple[float, f
     """t-SNE of the Hellinger distances between the terms, scaled to the unit square."""
     # Many terms lie wholly in one topic. Without a nudge they would hide each other on one spot.
     nudged = np.sqrt(mixtures) + np.random.default_rng(seed).normal(0, 0.02, mixtures.shape)
-    perplexity = min(30, (len(mixtures) - 1) / 3)
+    # It grows with the number of terms, or a small project's topics shrink to blots.
+    perplexity = min(30, max(2, len(mixtures) / 50))
     # One thread leaves the other cores to the annotators, and is far faster on a busy machine.
     with threadpool_limits(1):
         points = TSNE(perplexity=perplexity, max_iter=500, random_state=seed).fit_transform(nudged)

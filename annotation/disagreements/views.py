@@ -17,7 +17,7 @@ from annotation.labelling.blindness import Sight
 
 ROWS_IN_OVERVIEW = 12
 ROWS_PER_PAGE = 50
-CONTEXT_CHARACTERS = 60
+CONTEXT_CHARACTERS = 45
 
 
 @project_view(Role.ADJUDICATOR)
