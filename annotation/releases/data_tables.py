@@ -33,13 +33,11 @@ def statistics_table(documents: Sequence[Document]) -> Table:
         concepts = len({code for codes in linked for code in codes})
         forms = len({mention.text for mention in mentions})
         nil = sum(mention.concepts == () for mention in mentions)
-        ratio = len(linked) / concepts if concepts else None
+        ratio = sum(map(len, linked)) / concepts if concepts else None
         rows.append([source, len(members), len(mentions), forms, concepts, ratio, nil])
     columns = [_("Source"), _("Documents"), _("Mentions"), _("Distinct surface forms")]
     columns += [_("Distinct concepts"), _("Mentions per concept"), _("NIL")]
-    note = _(
-        "Concepts are those of each mention's preferred gold answer. The ratio counts mentions with one."
-    )
+    note = _("Concepts are those of each mention's preferred gold answer. A mention counts for each of them.")
     return Table("statistics", _("Statistics of the data set"), columns, rows, [note], decimals=1)
 
 
@@ -64,15 +62,20 @@ def methods_table(evaluation: dict[str, Any] | None, people: People) -> Table:
     if evaluation is None:
         return Table("methods", title, columns, [])
     sets = {"agreed": _("Agreed set"), "gold": _("Gold set")}
+
+    def label(row: dict[str, Any]) -> str:
+        return sets.get(row["against"]) or people.name(row["name"])
+
     rows = [
         [
             source_name(table["source"]),
-            sets.get(row["against"]) or people.name(row["name"]),
+            label(row),
             row["scores"][0]["n"],
             *(float(scores["acc1"]) if scores["n"] else None for scores in row["scores"]),
         ]
         for table in evaluation["tables"]
-        for row in table["rows"]
+        # The report orders people by name, which would hint at who is who.
+        for row in sorted(table["rows"], key=lambda row: (row["against"] in sets, label(row)))
     ]
     notes = [
         _(

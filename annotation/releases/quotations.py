@@ -36,7 +36,8 @@ class Quotations:
                     self.document_ids.add(document.id)
 
     def masked(self, text: str) -> str:
-        pieces, end = [], 0
+        pieces: list[str] = []
+        end = 0
         for start, passage in _passages(text):
             if passage in self._found:
                 if start > end or not pieces:

@@ -79,7 +79,7 @@ def take_snapshot(project: Project, subset: Subset, progress: Progress) -> Snaps
         # True again if someone submitted while the evaluation ran.
         outdated = _needs_evaluation(project)
         evaluation = _evaluate(project, lambda *_: None).content() if outdated else stored_report(project)
-        shown = [example.source_mention for rule in guideline.rules for example in rule.examples]
+        shown = [e.source_mention for rule in guideline.rules for e in rule.examples if e.source_mention]
         quoted = set(project.mentions.filter(pk__in=shown).values_list("document__name", flat=True))
         surface_forms: dict[str, set[str]] = {}
         for text, name in project.mentions.values_list("text", "document__name"):

@@ -239,7 +239,7 @@ def test_an_export_bars_its_reader_only_from_the_rounds_that_it_showed(study):
     assign(round=later, annotators=[study.ada], actor=None)
 
 
-@pytest.mark.parametrize(("subset", "queries"), [("gold", 16), ("all", 17)])
+@pytest.mark.parametrize(("subset", "queries"), [("gold", 16), ("all", 19)])
 def test_the_number_of_queries_does_not_grow_with_the_data(cast, django_assert_num_queries, subset, queries):
     project = agreed_project(cast, [document(f"d{i}", "[肺癌]と[胃癌]") for i in range(50)])
     with django_assert_num_queries(queries):

@@ -6,6 +6,7 @@ from annotation.corpus.documents import add_documents
 from annotation.guidelines.rules import ExampleDraft, RuleDraft, save_rule
 from annotation.guidelines.triggers import Triggers
 from annotation.suggestions import evaluating
+from normalizers import linking
 from tests.cast import document
 
 QUOTED = "昨夜から強い悪寒と戦慄が続いている"
@@ -14,8 +15,8 @@ QUOTED = "昨夜から強い悪寒と戦慄が続いている"
 @pytest.fixture
 def study(cast, monkeypatch):
     """Five mentions agreed, one ruled and three disputed, with text and names everywhere."""
-    monkeypatch.setattr(evaluating, "METHODS", ["exact", "goi"])
-    monkeypatch.setattr(evaluating, "CURVE", (evaluating.ALL,))
+    monkeypatch.setattr(evaluating, "METHODS", ["exact", "levenshtein"])
+    monkeypatch.setattr(linking, "DEFAULT_METHOD", "exact")
     cast.alice.name = "花房 亜里沙"
     cast.alice.save()
     documents = [
@@ -40,7 +41,7 @@ def study(cast, monkeypatch):
         mention_id=ruled,
         basis=basis_of(ruled, load_evidence(cast.project, [ruled])[ruled]),
         answers=[["R2"]],
-        reason="裁定の理由 (Judy)",
+        reason="判断の経緯 (Judy)",
     )
     examples = [
         ExampleDraft("ごつごつ塊", "ごつごつ塊を触れる。", ["T2"], ["T1"], cast.mention("ごつごつ塊").pk),

@@ -30,7 +30,7 @@ TEXT = [
     "ごつごつ",
     "秘密の題名",
     "覚え書き",
-    "裁定の理由",
+    "判断の経緯",
     "𠮷田",
 ]
 NAMES = ["alice", "bob", "judy", "花房", "亜里沙"]
@@ -84,7 +84,7 @@ def test_text_and_names_are_each_left_out_of_every_file(study):
 
 def test_the_card_has_the_studys_figures_and_the_data_imports_again(study):
     files = files_of(release(study, with_text=True, with_names=True))
-    assert list(table(files, "statistics")[-1].values()) == ["All sources", "3", "6", "6", "6", "0.8", "1"]
+    assert list(table(files, "statistics")[-1].values()) == ["All sources", "3", "6", "6", "6", "1.0", "1"]
     # The example is left out: five of the other eight mentions agree.
     overall = next(row for row in table(files, "agreement") if row["Source"] == "All sources")
     assert (overall["n"], overall["Accuracy"]) == ("8", "0.625")
@@ -98,7 +98,7 @@ def test_the_card_has_the_studys_figures_and_the_data_imports_again(study):
     assert sums == {path: hashlib.sha256(text.encode()).hexdigest() for path, text in files.items()}
     for extension in ("jsonl", "csv"):
         paths = [f"data/{split}.{extension}" for split in ("train", "development", "test")]
-        documents = [d for path in paths for d in read_documents(files[path].encode(), path)]
+        documents = [d for path in paths for d in read_documents(files[path].encode(), path).documents]
         assert sorted((d.id, len(d.mentions)) for d in documents) == [("d1", 3), ("d2", 2), ("d3", 1)]
 
 
@@ -139,11 +139,12 @@ def test_an_evaluation_that_is_overtaken_while_it_runs_is_not_used(study):
 
 
 def test_documents_are_held_through_the_data_a_table_or_an_example(study):
-    add_documents(project=study.project, documents=[document("d6", "[無関係]")])
+    add_documents(project=study.project, documents=[document("d6", "右に[もやもや影]")])
     with_text = release(study, with_text=True)
     release(study, "bare")
     holding = {d.name: list(releases_holding(d)) for d in study.project.documents.all()}
-    assert holding == {**{f"d{n}": [with_text] for n in range(1, 6)}, "d6": []}
+    # The table spells the form as d6 does, not as d4 does. The example is from d5.
+    assert holding == {**{f"d{n}": [with_text] for n in (1, 2, 3, 5, 6)}, "d4": []}
 
 
 def test_the_page_and_the_api_make_releases_by_a_job(study):
