@@ -54,7 +54,7 @@ def records_as_written(text: str, documents: Iterable[Document]) -> Iterator[Rec
     mentions: dict[tuple[str, int, int], Record] = {}
     for document, record in _parsed(text):
         records.setdefault(document.id, record)
-        for mention in document.mentions and record["mentions"]:
+        for mention in record["mentions"] if document.mentions else ():
             mentions.setdefault((document.id, _offset(mention, "start"), _offset(mention, "end")), mention)
     for document in documents:
         written = [mentions[document.id, m.start, m.end] | {"text": m.text} for m in document.mentions]

@@ -72,8 +72,8 @@ class KnnLinker(TfidfLinker):
             frequency[code] += count
             voters.setdefault(term, []).append((code, count))
         for tally, neighbours in zip(votes, self.nearest(queries, SIMILAR_TERMS), strict=True):
-            for term, similarity in neighbours:
-                for code, count in voters.get(self.terms[term], ()):
+            for position, similarity in neighbours:
+                for code, count in voters.get(self.terms[position], ()):
                     vote = count**0.5 * similarity**SHARPNESS / frequency[code] ** FREQUENCY_CORRECTION
                     tally[code] = tally.get(code, 0) + vote
         return votes

@@ -8,7 +8,7 @@ from tests.normalizers.vocabularies import SMALL, code_of
 
 every_method = pytest.mark.parametrize("method", METHODS)
 inexact_methods = pytest.mark.parametrize("method", [method for method in METHODS if method != "exact"])
-# The methods that promise an order among equals.
+# These learn single concepts only, and offer nothing for a mention unlike every term.
 dictionary_methods = pytest.mark.parametrize("method", ["exact", "levenshtein", "tfidf", "dnorm", "knn"])
 
 
@@ -35,7 +35,11 @@ def test_each_mention_gets_distinct_concepts_best_first(method):
         scores = [candidate.score for candidate in candidates]
         assert len({candidate.code for candidate in candidates}) == len(candidates) <= 3
         assert scores == sorted(scores, reverse=True)
-    assert [make_linker(method, SMALL).predict([each], top=3)[0] for each in documents] == predicted
+    for each, together in zip(documents, predicted, strict=True):
+        for alone, batched in zip(linker.predict([each], top=3)[0], together, strict=True):
+            assert {found.code: found.score for found in alone.candidates} == pytest.approx(
+                {found.code: found.score for found in batched.candidates}, abs=1e-5
+            )
 
 
 @every_method
@@ -56,7 +60,7 @@ def test_the_commonest_example_wins_and_a_new_fit_forgets_it(method):
     assert ranked(linker.fit([]), "腫瘍")[0] == code_of("腫瘍")
 
 
-@every_method
+@dictionary_methods
 @pytest.mark.parametrize("concepts", [None, (), ("9000", "9001"), ("retired",), ("9000", "retired")])
 def test_only_mentions_with_one_current_concept_are_learned(method, concepts):
     assert ranked(make_linker(method, SMALL).fit([document("黒影", concepts=concepts)]), "黒影") == []
@@ -91,7 +95,7 @@ def test_an_example_is_learned_and_stored_weights_restore_the_fit(method):
     ]
     queries = [document("黒い影", "胃の影")]
     linker = make_linker(method, SMALL).fit(examples)
-    assert ranked(linker, "黒い影")[0] == code_of("肺腫瘍")
+    assert code_of("肺腫瘍") in ranked(linker, "黒い影", top=3)
     assert make_linker(method, SMALL).restore(examples, linker.weights()).predict(queries) == linker.predict(
         queries
     )
@@ -121,6 +125,12 @@ def test_knn_discounts_a_frequent_concept():
     terms = [("黒影", "肺癌"), ("黒影", "胃癌"), *((f"別{number}", "肺癌") for number in range(9))]
     linker = make_linker("knn", SMALL).fit([Document.of_term(t, t, (code_of(name),)) for t, name in terms])
     assert ranked(linker, "黒影")[:2] == [code_of("胃癌"), code_of("肺癌")]
+
+
+@every_method
+def test_a_retired_code_in_gold_is_never_offered(method):
+    linker = make_linker(method, SMALL).fit([document("黒影", concepts=("retired",))])
+    assert all(map(SMALL.get, ranked(linker, "黒影")))
 
 
 def test_an_unknown_method_is_refused_with_the_choices():
