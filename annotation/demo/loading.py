@@ -2,6 +2,7 @@
 
 import random
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -12,12 +13,12 @@ from annotation.common.commands import read_file
 from annotation.corpus.access import member_of
 from annotation.corpus.models import Member, Project, Role
 from annotation.corpus.projects import create_project
+from annotation.demo.sequel import carry_on
 from annotation.guidelines.starter import add_starter_rules
 from annotation.labelling.labels import Draft, save_label, submit_document
 from annotation.labelling.models import Pick, Round
 from annotation.labelling.rounds import close_round, open_round
 from annotation.labelling.selection import select_mentions
-from annotation.suggestions.scheduling import request_report
 from annotation.vocabularies.importing import import_vocabulary
 from annotation.workflows.imports import import_documents
 from normalizers.documents import LabelRow
@@ -55,21 +56,20 @@ def load_demo() -> Project:
         Member.objects.create(project=project, user=user, role=role)
     annotators = list(User.objects.filter(memberships__project=project, memberships__role=Role.ANNOTATOR))
     admin = User.objects.get(username="demo-tanaka")
+    team: dict[str, Any] = {"annotators": annotators, "actor": admin, "unaided_share": 0.1}
     import_documents(project=project, files=[read_file(FIXTURES / "documents.jsonl")], actor=admin)
 
     pilot_labels = read_labels(*read_file(FIXTURES / "pilot.csv"))
     in_pilot = select_mentions(project).filter(document__name__in={row.document for row in pilot_labels})
-    pilot = open_round(
-        project=project, name="パイロット", mentions=in_pilot, annotators=annotators, actor=admin
-    )
+    pilot = open_round(project=project, name="パイロット", mentions=in_pilot, **team)
     _replay(pilot, pilot_labels)
     close_round(round=pilot, actor=admin)
 
     add_starter_rules(project=project, actor=admin, language="ja")
     rest = select_mentions(project, only_new=True)
-    main = open_round(project=project, name="本ラウンド", mentions=rest, annotators=annotators, actor=admin)
+    main = open_round(project=project, name="本ラウンド", mentions=rest, **team)
     _replay(main, read_labels(*read_file(FIXTURES / "main.csv")))
-    request_report(project=project, actor=admin)
+    carry_on(member_of(User.objects.get(username="demo-takahashi"), SLUG), member_of(admin, SLUG))
     return project
 
 
@@ -91,6 +91,8 @@ def _replay(round: Round, rows: list[LabelRow]) -> None:
             concepts=row.concepts,
             nil_reason=row.nil_reason,
             active_ms=int(chance.lognormvariate(8.8, 0.6)),
+            flagged=(flagged := chance.random() < 0.02),
+            comment="（架空のコメント）判断に迷いました。" if flagged else "",
             picked_by=Pick.IMPORT,
         )
         save_label(member=members[row.annotator], assignment_id=assignment_id, draft=draft)
