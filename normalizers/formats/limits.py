@@ -4,6 +4,12 @@ MEGABYTE = 1024 * 1024
 
 FILE_BYTES = 200 * MEGABYTE
 UNPACKED_BYTES = 200 * MEGABYTE
+ARCHIVE_MEMBERS = 250_000
+
+# Empty cells count too, from A1 to the last cell of each sheet.
+WORKBOOK_CELLS = 20_000_000
+WORKBOOK_MEMORY = 1536 * MEGABYTE
+WORKBOOK_SECONDS = 120
 
 # Lengths, in code points.
 DOCUMENT_LENGTH = 1_000_000
@@ -17,3 +23,5 @@ MENTIONS_PER_DOCUMENT = 20_000
 XML_DEPTH = 100
 # A table's header, or the master's first row, lies within this many characters of the top.
 TABLE_HEAD_LENGTH = 65_536
+# In a sheet, within this many rows.
+SHEET_HEAD_ROWS = 200

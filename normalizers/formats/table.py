@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from normalizers.errors import InputError
 from normalizers.formats import limits
+from normalizers.formats.workbook import Workbook
 
 SEPARATORS = ",\t;|"
 
@@ -30,10 +31,13 @@ class Start(NamedTuple):
     separator: str
     line: int
     cells: list[str]
+    sheet: str = ""
 
 
 def find_start(text: str, wanted: Callable[[list[str]], bool]) -> Start | None:
     """The topmost line that is `wanted` when split by one of the separators."""
+    if isinstance(text, Workbook):
+        return next(_starts_in_sheets(text, wanted), None)
     for number, line in enumerate(io.StringIO(text[: limits.TABLE_HEAD_LENGTH], newline=""), 1):
         for separator in SEPARATORS:
             with suppress(csv.Error):
@@ -43,8 +47,20 @@ def find_start(text: str, wanted: Callable[[list[str]], bool]) -> Start | None:
     return None
 
 
+def _starts_in_sheets(workbook: Workbook, wanted: Callable[[list[str]], bool]) -> Iterator[Start]:
+    for sheet, rows in workbook.sheets.items():
+        for number, cells in enumerate(rows[: limits.SHEET_HEAD_ROWS], 1):
+            if wanted(cells):
+                yield Start("", number, cells, sheet)
+                break
+
+
 def rows_from(text: str, start: Start) -> Iterator[tuple[int, list[str]]]:
     """The rows that hold anything, from `start` on, each with the line on which it begins."""
+    if isinstance(text, Workbook):
+        rows = enumerate(text.sheets[start.sheet][start.line - 1 :], start.line)
+        yield from ((line, list(cells)) for line, cells in rows if any(map(str.strip, cells)))
+        return
     lines = io.StringIO(text, newline="")
     for _ in range(start.line - 1):
         next(lines)
@@ -84,6 +100,8 @@ class Columns:
         header = self._header(text)
         if header is None:
             raise self.missing_columns(text)
+        if isinstance(text, Workbook):
+            self._require_one_sheet(text)
         positions = self._positions(header)
         width = len(header.cells)
         if width == 1:
@@ -108,7 +126,8 @@ class Columns:
             row = blank.copy()
             for name, position in positions.items():
                 cell = cells[position]
-                if _ESCAPED.match(cell):
+                # A workbook keeps text apart from formulas, so it needs no escape.
+                if not header.sheet and _ESCAPED.match(cell):
                     cell = cell[1:]
                 row[name] = cell if name in self.verbatim else cell.strip()
             yield line, row
@@ -126,6 +145,15 @@ class Columns:
         return InputError(
             "No header row was found. It needs these columns: {columns}.", columns=", ".join(self.required)
         )
+
+    def _require_one_sheet(self, workbook: Workbook) -> None:
+        sheets = [name for name, rows in workbook.sheets.items() if self.recognise(Workbook({name: rows}))]
+        if len(sheets) > 1:
+            raise InputError(
+                "The sheets “{first}” and “{second}” both hold such a table. Hide one, or join them.",
+                first=sheets[0],
+                second=sheets[1],
+            )
 
     def _keys(self, name: str) -> list[str]:
         return [heading_key(heading) for heading in (name, *self.names[name])]
