@@ -4,6 +4,7 @@ from annotation.corpus.access import project_named
 from annotation.corpus.models import TermList
 from annotation.jobs.registry import Outcome, Run, job_kind
 from annotation.suggestions.evaluating import Evaluation
+from annotation.suggestions.proposing import PROPOSE, propose_in_steps, summary
 from annotation.suggestions.refreshing import refresh_suggestions
 from annotation.suggestions.scheduling import REFRESH, REPORT, pause, someone_waits
 from annotation.suggestions.term_lists import IMPORT, Shelf
@@ -47,3 +48,14 @@ def import_term_list(run: Run) -> Outcome:
         kind=TermList.Kind(job.args["kind"]), data=data, file_name=file_name, actor=job.created_by
     )
     return Outcome(notes, shelf.url)
+
+
+@job_kind(PROPOSE, title=translatable("Propose mentions"), background=True)
+def propose(run: Run) -> Outcome:
+    job, document_ids = run.job, run.job.args["documents"]
+    for done in propose_in_steps(project_named(job.project), document_ids, job.created_by):
+        run.progress(done, len(document_ids))
+        if done < len(document_ids) and someone_waits(job):
+            pause(job)
+            return Outcome()
+    return Outcome([summary(document_ids)], reverse("documents", args=[job.project]))

@@ -1,6 +1,6 @@
 from django.db import models
 
-from annotation.corpus.models import Mention, Project
+from annotation.corpus.models import Document, Mention, Project
 from annotation.vocabularies.models import Edition
 
 
@@ -50,3 +50,9 @@ class Report(models.Model):
     computed_at = models.DateTimeField(null=True)
     gold_changed_at = models.DateTimeField(null=True)
     content = models.JSONField(default=dict)
+
+
+class Proposal(models.Model):
+    """The document's mentions were proposed by the worker rather than marked by people."""
+
+    document = models.OneToOneField(Document, models.CASCADE, primary_key=True, related_name="proposal")

@@ -1,0 +1,1 @@
+"""Finding disease mentions in raw text."""
