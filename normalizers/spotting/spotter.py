@@ -30,7 +30,8 @@ _hasher = FeatureHasher(FEATURES, input_type="string", alternate_sign=False, dty
 def _compounds(tokens: list[Token]) -> Iterator[list[Token]]:
     """Runs of Japanese nouns. Every other word stands alone."""
     for joins, run in groupby(tokens, lambda token: token.kind.startswith(_JOINING)):
-        yield from [list(run)] if joins else ([token] for token in run)
+        words = list(run)
+        yield from [words] if joins else ([token] for token in words)
 
 
 def _features(tokens: list[Token]) -> Iterator[list[str]]:
@@ -68,6 +69,7 @@ class Spotter:
         self._lexicon = Lexicon([*names, *terms])
         # The last weight is the intercept.
         self._weights = self._starting_weights()
+        self._adapted = False
 
     @staticmethod
     def _starting_weights() -> np.ndarray:
@@ -87,18 +89,28 @@ class Spotter:
     def fit(self, documents: Sequence[Document]) -> Self:
         """Adapt to documents in which every mention is marked, in place of anything learned before."""
         self._weights = start = self._starting_weights()
+        self._adapted = False
         if sum(len(document.mentions) for document in documents) >= LEAST_MENTIONS:
             features, inside = self.examples(documents)
             if not inside.all():
                 # The starting score is one more feature, so the fit decides how far to trust it.
                 fitted = fit_weights(hstack([features, _scores(features, start)[:, None]], "csr"), inside)
                 self._weights = np.delete(fitted, FEATURES) + fitted[FEATURES] * start
+                self._adapted = True
         return self
 
     def find(self, texts: Sequence[str]) -> list[list[Mention]]:
         tokenised = [self._lexicon.tokens(text) for text in texts]
         inside = iter(_scores(_matrix(tokenised), self._weights) > np.log(THRESHOLD / (1 - THRESHOLD)))
-        return [list(_mentions(text, tokens, inside)) for text, tokens in zip(texts, tokenised, strict=True)]
+        return [
+            [
+                Mention(start, end, text[start:end])
+                for words in _runs(tokens, inside)
+                if (end := words[-1].end) - (start := words[0].start) <= MENTION_LENGTH
+                and (self._adapted or _resembles_a_name(words))
+            ]
+            for text, tokens in zip(texts, tokenised, strict=True)
+        ]
 
 
 def _scores(features: csr_matrix, weights: np.ndarray) -> np.ndarray:
@@ -110,11 +122,17 @@ def fit_weights(features: csr_matrix, inside: np.ndarray) -> np.ndarray:
     return np.append(model.coef_[0], model.intercept_).astype(np.float32)
 
 
-def _mentions(text: str, tokens: list[Token], inside: Iterator[bool]) -> Iterator[Mention]:
+def _runs(tokens: list[Token], inside: Iterator[bool]) -> Iterator[list[Token]]:
     for is_mention, run in groupby(tokens, lambda token: next(inside) and bool(token.word)):
         words = list(run)
         # Neither punctuation nor a particle begins or ends a mention.
         solid = [t for t in words if any(map(str.isalnum, t.word)) and not t.kind.startswith(("助", "接続"))]
-        if is_mention and solid and solid[-1].end - solid[0].start <= MENTION_LENGTH:
-            start, end = solid[0].start, solid[-1].end
-            yield Mention(start, end, text[start:end])
+        if is_mention and solid:
+            yield solid
+
+
+def _resembles_a_name(words: list[Token]) -> bool:
+    """Until it has adapted, the tagger takes lab values and drugs in Japanese text for mentions."""
+    last = words[-1]
+    ends_like_one = not last.word.isascii() and last.ending[0] >= "3" and last.end - words[0].start > 1
+    return last.kind.isdigit() or ends_like_one or any(word.place in ("whole", "end") for word in words)
