@@ -2,7 +2,6 @@
 
 import logging
 import multiprocessing
-import multiprocessing.connection
 import os
 import signal
 import threading
@@ -61,7 +60,7 @@ class WorkerKeeper:
     def _keep(self) -> None:
         from annotation.jobs.runner import forget_worker
 
-        # The first pause also lets the web process fork and load before the worker competes for a core.
+        # The first pause also lets the web process load before the worker competes for a core.
         while not self._stopping.wait(RESTART_PAUSE_SECONDS):
             worker = multiprocessing.get_context("spawn").Process(target=_work, name="goi-worker")
             worker.start()

@@ -27,6 +27,7 @@ GOI_APPS = [
     "guidelines",
     "adjudication",
     "suggestions",
+    "spans",
     "agreement",
     "disagreements",
     "termmap",

@@ -11,8 +11,8 @@ from annotation.agreement import similarity
 from annotation.agreement.coefficients import Answers, Coefficients, agreement
 from annotation.agreement.figures import band
 from annotation.agreement.pacing import REST, Paced
-from annotation.agreement.statistics import overall
 from normalizers.hierarchy import Relation
+from tests.agreement.plain_answers import overall
 from tests.shared_data import shared_file
 
 KEYS = ["NIL", "T1", "T2", "C1", "C2", "C3", "C4", "L1", "L1|L2", "L2|R2", "C2|L1", "C1|C3|L1", "GONE"]

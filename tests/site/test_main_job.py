@@ -28,6 +28,7 @@ def test_from_upload_to_gold_file(server, visit, tmp_path):
     admin.get_by_role("button", name="Start with MedNormJ").click()
     open_tab(admin, "Rounds")
     admin.get_by_label("negative (1)").uncheck()
+    admin.locator("details:has(#id_unaided) summary").click()
     admin.get_by_label("Percent without suggestions").fill("0")
     admin.get_by_role("button", name="Open the round").click()
     open_tab(admin, "Agreement")

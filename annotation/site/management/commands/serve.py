@@ -6,7 +6,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connections
 
 from annotation.accounts.links import create_link
 from annotation.accounts.models import SignInLink, User
@@ -44,8 +43,6 @@ class Command(GoiCommand):
         for title, path in links.items():
             self.stdout.write(f"{title}: {site}{path}")
         self.stdout.flush()
-        # The web process is forked, and must not share this one's connection.
-        connections.close_all()
         with WorkerKeeper():
             serve_web(address, port)
 
@@ -68,7 +65,6 @@ class Command(GoiCommand):
                 raise CommandError("To listen on every address, set GOI_ALLOWED_HOSTS to this server's name.")
             return named[0]
         name = f"[{host}]" if ":" in host else host
-        settings.ALLOWED_HOSTS.append(name)
-        # Where processes are spawned rather than forked, the web process reads its settings anew.
+        # The web process reads its settings anew.
         os.environ["GOI_ALLOWED_HOSTS"] = ",".join([*named, name])
         return name
