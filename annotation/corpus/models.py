@@ -78,9 +78,24 @@ class Document(models.Model):
     group = models.CharField(max_length=200, blank=True)
     title = models.TextField(blank=True)
     text = models.TextField()
+    # Goes up with every edit of its spans, so that an open screen can tell that it is out of date.
+    spans_version = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_document_per_name")]
+
+
+class Certainty(models.TextChoices):
+    """MedTxt's values. An imported mention may have any other."""
+
+    POSITIVE = "positive", _("Positive")
+    SUSPICIOUS = "suspicious", _("Suspicious")
+    NEGATIVE = "negative", _("Negative")
+    GENERAL = "general", _("General")
+
+
+def certainty_label(value: str) -> str:
+    return str(Certainty(value).label) if value in Certainty.values else value
 
 
 class MentionQuerySet(models.QuerySet["Mention"]):
@@ -109,6 +124,10 @@ class Mention(models.Model):
                 fields=["document", "start", "end"], condition=Q(retired_at=None), name="one_mention_per_span"
             ),
         ]
+
+    @property
+    def certainty_label(self) -> str:
+        return certainty_label(self.certainty)
 
 
 class TermList(models.Model):

@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.accounts.models import User
-from annotation.corpus.models import Member, Role
+from annotation.corpus.models import Member, Role, certainty_label
 from annotation.labelling.models import Round
 from annotation.labelling.rounds import MAX_SETTING
 from annotation.labelling.selection import (
@@ -82,8 +82,9 @@ class RoundForm(forms.Form):
         self.fields["annotators"].queryset = assignable_people(project, member.user)  # type: ignore[attr-defined]
         not_given = gettext("Not given")
         for name, column in (("sources", "document__source"), ("certainties", "certainty")):
+            label = certainty_label if column == "certainty" else str
             choices = [
-                (CHOICE_PREFIX + value, f"{value or not_given} ({count:,})")
+                (CHOICE_PREFIX + value, f"{label(value) or not_given} ({count:,})")
                 for value, count in mention_counts(project, column)
             ]
             if len(choices) > 1:

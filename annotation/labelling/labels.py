@@ -1,6 +1,6 @@
 """Saving a label and submitting a document."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -46,9 +46,14 @@ def next_revision(round_id: int) -> int:
 
 @transaction.atomic
 def save_label(*, member: Member, assignment_id: int, draft: Draft) -> Label:
-    """Add a label to the member's own assignment. It becomes the answer even if `stale`."""
+    """Add a label to the member's own assignment. It becomes the answer even if `stale`.
+
+    A label for a mention that has been retired meanwhile is stored on that mention.
+    """
     project = member.project
-    own = Assignment.objects.filter(pk=assignment_id, annotator=member.user, round__project=project)
+    own = Assignment.with_withdrawn.not_left().filter(
+        pk=assignment_id, annotator=member.user, round__project=project
+    )
     found = own.select_for_update(no_key=True).values_list(
         "round", "round__revision", "round__closed_at", "locked_at", "label_key", "active_ms"
     )
@@ -81,7 +86,7 @@ def save_label(*, member: Member, assignment_id: int, draft: Draft) -> Label:
     )
     # The query above locked the round's row too, so this spares `next_revision`'s read.
     Round.objects.filter(pk=round_id).update(revision=revision + 1)
-    Assignment.objects.filter(pk=assignment_id).update(
+    Assignment.with_withdrawn.filter(pk=assignment_id).update(
         label_key=draft.key, active_ms=active_ms + draft.active_ms, revision=revision + 1, **verdict
     )
     return label
@@ -95,10 +100,10 @@ def _verdict(member: Member, draft: Draft) -> dict[str, str | bool]:
     is_nil = draft.concepts is not None and not draft.concepts
     if is_nil != bool(draft.nil_reason):
         raise InputError("NIL needs a reason, and only NIL takes one.")
-    vocabulary = member.project.catalogue.vocabulary
+    catalogue = member.project.catalogue
     return {
         "state": draft.state,
-        "answer": "" if draft.concepts is None else answer_key(vocabulary.resolve(draft.concepts)),
+        "answer": "" if draft.concepts is None else answer_key(catalogue.resolve(draft.concepts)),
         "nil_reason": draft.nil_reason,
         "flagged": draft.flagged,
         "comment": draft.comment,
@@ -106,18 +111,27 @@ def _verdict(member: Member, draft: Draft) -> dict[str, str | bool]:
 
 
 @transaction.atomic
-def submit_document(*, member: Member, round: Round, document_id: int) -> None:
-    """Lock the member's answers in one document. Submitting twice changes nothing."""
+def submit_document(
+    *, member: Member, round: Round, document_id: int, shown: Collection[int] | None = None
+) -> bool:
+    """Lock the member's answers in one document, and say whether none is left open. Twice is as once.
+
+    Only the assignments in `shown` are locked. Without it, untouched work from an edit of spans stays open.
+    """
     member.project.lock()
-    own = round.assignments.filter(annotator=member.user, document=document_id)
-    locks = dict(own.values_list("mention", "locked_at"))
-    if not locks:
+    own = Assignment.with_withdrawn.not_left().filter(
+        round=round, annotator=member.user, document=document_id
+    )
+    rows = list(own.values_list("id", "mention", "amended", "state", "locked_at", "withdrawn_at", named=True))
+    if not rows:
         raise Http404
-    mention_ids = [mention_id for mention_id, locked_at in locks.items() if locked_at is None]
-    if not mention_ids:
-        return
-    round.refresh_from_db()
-    if round.closed_at:
-        raise Refusal("This round is closed.")
-    own.filter(locked_at=None).update(locked_at=timezone.now(), revision=next_revision(round.pk))
-    evidence_changed.send(Round, project=member.project, mention_ids=mention_ids)
+    unlocked = [row for row in rows if not (row.locked_at or row.withdrawn_at)]
+    if shown is None:
+        shown = {row.id for row in unlocked if not (row.amended and row.state == State.UNTOUCHED)}
+    if locking := {row.id: row.mention for row in unlocked if row.id in shown}:
+        round.refresh_from_db()
+        if round.closed_at:
+            raise Refusal("This round is closed.")
+        own.filter(pk__in=locking).update(locked_at=timezone.now(), revision=next_revision(round.pk))
+        evidence_changed.send(Round, project=member.project, mention_ids=list(locking.values()))
+    return len(locking) == len(unlocked)

@@ -34,7 +34,7 @@ class Round(models.Model):
 
 
 class RoundMention(models.Model):
-    """The round's mentions, frozen when it opens."""
+    """The round's mentions, frozen when it opens. Only an edit of spans adds to them."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="entries", db_index=False)
     mention = models.ForeignKey(Mention, models.CASCADE, related_name="round_entries")
@@ -76,6 +76,10 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def open(self) -> "AssignmentQuerySet":
         return self.filter(locked_at=None, round__closed_at=None)
 
+    def not_left(self) -> "AssignmentQuerySet":
+        """Without the work of those who left the round, but with what an edit of spans withdrew."""
+        return self.filter(models.Q(withdrawn_at=None) | models.Q(span_retired=True))
+
     def locked(self) -> "AssignmentQuerySet":
         return self.filter(locked_at__isnull=False)
 
@@ -103,14 +107,19 @@ class Assignment(Verdict):
     # The sum over its labels.
     active_ms = models.PositiveBigIntegerField(default=0)
     locked_at = models.DateTimeField(null=True)
-    # Set when its annotator left the round before submitting it. Its labels stay, but count nowhere.
+    # Set when its annotator left the round, or its mention was retired, before it was submitted.
+    # Its labels stay, but count nowhere.
     withdrawn_at = models.DateTimeField(null=True)
+    # Its mention was retired while the round was open and its annotator still in it.
+    span_retired = models.BooleanField(default=False, db_default=False)
+    # An edit of spans gave it, or gave it back, so its annotator may not have been shown it.
+    amended = models.BooleanField(default=False, db_default=False)
     # The round's revision when this row last changed.
     revision = models.PositiveBigIntegerField(default=0)
 
     # The default, so `round.assignments` hides withdrawn work too. A join across the relation does not.
     objects = CurrentAssignments()
-    with_withdrawn = models.Manager["Assignment"]()
+    with_withdrawn = AssignmentQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -21,7 +21,7 @@ class Progress:
 
 def progress_in(round: Round, sight: Sight) -> list[Progress]:
     """Everyone's progress, or only the viewer's own while the round is hidden from them."""
-    assignments = round.assignments.all()
+    assignments = round.assignments.filter(span_retired=False)
     if not sight.sees_round(round):
         assignments = assignments.filter(annotator=sight.user)
     rows = list(

@@ -160,13 +160,13 @@ def assign(*, round: Round, annotators: Sequence[User], actor: User | None) -> N
     if round.closed_at:
         raise Refusal("This round is closed.")
     entries = list(
-        round.entries.order_by("mention__document", "mention__start").values_list(
-            "mention", "mention__document"
-        )
+        round.entries.filter(mention__retired_at=None)
+        .order_by("mention__document", "mention__start")
+        .values_list("mention", "mention__document")
     )
     for annotator in annotators:
         require_eligible(round, annotator)
-        if round.assignments.filter(annotator=annotator).exists():
+        if Assignment.with_withdrawn.filter(round=round, annotator=annotator).exists():
             raise Refusal("{name} already has work in this round.", name=str(annotator))
         give(round, annotator, entries, actor)
     evidence_changed.send(Round, project=project, mention_ids=[mention_id for mention_id, _ in entries])
@@ -178,7 +178,7 @@ def require_eligible(round: Round, annotator: User) -> None:
     if not annotator.is_active:
         raise Refusal("The account of {name} is deactivated.", name=str(annotator))
     if Assignment.with_withdrawn.filter(
-        round=round, annotator=annotator, withdrawn_at__isnull=False
+        round=round, annotator=annotator, withdrawn_at__isnull=False, span_retired=False
     ).exists():
         raise Refusal("{name} has left this round, and so cannot work in it again.", name=str(annotator))
     if round.exposures.filter(user=annotator).exists():

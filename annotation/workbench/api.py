@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.corpus.access import project_view
-from annotation.corpus.models import Member, Role
+from annotation.corpus.models import Document, Member, Role
 from annotation.labelling.labels import Draft, save_label, submit_document
 from annotation.workbench import serializers
 from annotation.workbench.owner import owner_only
@@ -63,14 +63,15 @@ def label(request: Request, member: Member, assignment_id: int) -> Response:
     """Add a label to one of your assignments. Earlier labels stay in its history."""
     draft = Draft(**_label_form.run_validation(request.data))
     saved = save_label(member=member, assignment_id=assignment_id, draft=draft)
-    version = member.project.guideline_version
-    return Response({"key": saved.key, "stale": saved.stale, "guideline_version": version})
+    spans = Document.objects.filter(assignments=assignment_id).values_list("spans_version", flat=True)
+    versions = {"guideline_version": member.project.guideline_version, "spans_version": spans.get()}
+    return Response({"key": saved.key, "stale": saved.stale, **versions})
 
 
 @extend_schema(
     operation_id="work_submit",
     parameters=[OWNER],
-    request=None,
+    request=serializers.WorkSubmissionSerializer,
     responses=serializers.WorkSubmittedSerializer,
 )
 @api_view(["POST"])
@@ -78,5 +79,10 @@ def label(request: Request, member: Member, assignment_id: int) -> Response:
 @project_view(Role.ANNOTATOR)
 def submit(request: Request, member: Member, number: int, document_id: int) -> Response:
     """Lock your answers in the document. Submitting twice changes nothing."""
-    submit_document(member=member, round=own_round(member, number), document_id=document_id)
-    return Response({"submitted": True})
+    round = own_round(member, number)
+    form = serializers.WorkSubmissionSerializer(data=request.data)
+    form.is_valid(raise_exception=True)
+    listed = form.validated_data.get("assignments")
+    shown = None if listed is None else set(listed)
+    submitted = submit_document(member=member, round=round, document_id=document_id, shown=shown)
+    return Response({"submitted": submitted, "reopened": Desk(member, round).amended_document_ids()})

@@ -28,7 +28,7 @@ _NO_SUGGESTIONS: Row = {"candidates": [], "nil": None, "parts": ()}
 
 def own_rounds(member: Member) -> QuerySet[Round]:
     return member.project.rounds.filter(
-        Exists(Assignment.objects.filter(round=OuterRef("pk"), annotator=member.user))
+        Exists(Assignment.with_withdrawn.not_left().filter(round=OuterRef("pk"), annotator=member.user))
     )
 
 
@@ -53,12 +53,16 @@ class Desk:
 
     @property
     def assignments(self) -> QuerySet[Assignment]:
-        return Assignment.objects.filter(round=self.round, annotator=self.member.user)
+        return Assignment.objects.filter(round=self.round, annotator=self.member.user, span_retired=False)
 
-    def resume_document_id(self) -> int:
-        """The first unsubmitted document, or else the first."""
+    def resume_document_id(self) -> int | None:
+        """The first unsubmitted document, or else the first. None if all their mentions were deleted."""
         ids = self.assignments.order_by("document").values_list("document", flat=True)
-        return ids.filter(locked_at=None).first() or ids[0]
+        return ids.filter(locked_at=None).first() or ids.first()
+
+    def amended_document_ids(self) -> list[int]:
+        amended = self.assignments.filter(locked_at=None, amended=True)
+        return list(amended.order_by("document").values_list("document", flat=True).distinct())
 
     def documents(self) -> list[Row]:
         counts = (
@@ -87,11 +91,14 @@ class Desk:
 
     def document(self, document_id: int) -> Row:
         """The text and verdicts, with advice on a window that holds the first untouched mention."""
+        # Read first, so that an edit in between leaves the version behind the mentions, never ahead.
+        document = get_object_or_404(self.member.project.documents, pk=document_id)
         rows = self._rows(document_id)
-        document = Document.objects.get(pk=document_id)
         concealed = self._concealed(document_id, rows)
         mentions = [_mention(row, row["mention"] in concealed) for row in rows]
-        first = next((i for i, row in enumerate(rows) if row["state"] == State.UNTOUCHED), 0)
+        first = next(
+            (i for i, row in enumerate(rows) if row["state"] == State.UNTOUCHED and not row["locked_at"]), 0
+        )
         first = max(0, min(first, len(rows) - ADVICE_WINDOW))
         advice = self._advice(document, rows[first : first + ADVICE_WINDOW])
         advice["concepts"] |= self._cards(code for m in mentions for code in m["verdict"]["concepts"] or ())
@@ -103,6 +110,7 @@ class Desk:
             "text": document.text,
             "submitted": all(row["locked_at"] for row in rows),
             "closed": self.round.closed_at is not None,
+            "spans_version": document.spans_version,
             "mentions": mentions,
             **advice,
         }
@@ -176,6 +184,7 @@ def _mention(row: Row, concealed: bool) -> Row:
         "end": row["mention__end"],
         "certainty": row["mention__certainty"],
         "label_key": row["label_key"],
+        "locked": row["locked_at"] is not None,
         "concealed": concealed,
         "verdict": _CONCEALED if concealed else verdict,
     }

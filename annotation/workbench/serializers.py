@@ -5,6 +5,7 @@ from annotation.suggestions.serializers import SuggestionSerializer
 
 MAX_COMMENT_LENGTH = 2000
 MAX_CONCEPTS = 50
+MAX_SHOWN = 100_000
 MAX_ACTIVE_MS = 24 * 3600 * 1000
 MAX_INTEGER = 2**31 - 1
 
@@ -41,10 +42,21 @@ class WorkSavedSerializer(s.Serializer):
     key = s.CharField()
     stale = s.BooleanField(help_text="The label replaced one that its sender had not seen.")
     guideline_version = s.IntegerField(help_text="The newest version, so that a screen can catch up.")
+    spans_version = s.IntegerField(help_text="The document's. If it has gone up, read the document again.")
+
+
+class WorkSubmissionSerializer(s.Serializer):
+    assignments = s.ListField(
+        child=s.IntegerField(min_value=1),
+        max_length=MAX_SHOWN,
+        required=False,
+        help_text="Those that you were shown. Default: all but untouched ones from an edit of spans.",
+    )
 
 
 class WorkSubmittedSerializer(s.Serializer):
-    submitted = s.BooleanField()
+    submitted = s.BooleanField(help_text="False if the document has mentions that you were not shown.")
+    reopened = s.ListField(child=s.IntegerField(), help_text="Documents with open work from edits of spans.")
 
 
 class WorkProgressSerializer(s.Serializer):
@@ -75,6 +87,7 @@ class WorkMentionSerializer(s.Serializer):
     end = s.IntegerField(help_text="In code points, exclusive.")
     certainty = s.CharField()
     label_key = s.CharField()
+    locked = s.BooleanField()
     concealed = s.BooleanField(help_text="The verdict is withheld while another round asks for it again.")
     verdict = WorkVerdictSerializer()
 
@@ -110,4 +123,5 @@ class WorkDocumentSerializer(WorkAdviceSerializer):
     text = s.CharField()
     submitted = s.BooleanField()
     closed = s.BooleanField()
+    spans_version = s.IntegerField()
     mentions = WorkMentionSerializer(many=True)

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render, resolve_url
 from django.urls import reverse
@@ -9,7 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from annotation.corpus.access import project_view
-from annotation.corpus.models import Member, Role
+from annotation.corpus.models import Certainty, Member, Role
 from annotation.guidelines.reading import guideline_for
 from annotation.guidelines.views import version_asked
 from annotation.labelling.blindness import Sight
@@ -36,12 +36,16 @@ def work(request: HttpRequest, member: Member) -> HttpResponse:
         Assignment.objects.filter(annotator=member.user, round__in=rounds)
         .values("round")
         .annotate(
-            documents=Count("document", distinct=True),
-            submitted=Count("document", distinct=True, filter=Q(locked_at__isnull=False)),
+            documents=Count("document", distinct=True, filter=Q(span_retired=False)),
+            submitted=F("documents") - Count("document", distinct=True, filter=Q(locked_at=None)),
         )
     )
     by_round = {row["round"]: row for row in counts}
-    rows = [{**by_round[r.pk], "round": r, "is_open": r.pk in working} for r in reversed(rounds)]
+    rows = [
+        {**by_round[r.pk], "round": r, "is_open": r.pk in working}
+        for r in reversed(rounds)
+        if r.pk in by_round
+    ]
     context = {"rows": rows, "has_work": bool(working), **_script_context(member, QUEUE_MODULES)}
     return render(request, "workbench/work.html", context)
 
@@ -50,13 +54,22 @@ def work(request: HttpRequest, member: Member) -> HttpResponse:
 @project_view(Role.ANNOTATOR)
 def workbench(request: HttpRequest, member: Member, number: int) -> HttpResponse:
     desk = Desk(member, own_round(member, number))
+    slug = member.project.slug
+    if not (asked := request.GET.get("document") or desk.resume_document_id()):
+        return redirect(reverse("work", args=[slug]) + "?all")
     try:
-        document_id = int(request.GET.get("document") or desk.resume_document_id())
+        document_id = int(asked)
     except ValueError:
         raise Http404 from None
     if not 0 < document_id < 2**63:
         raise Http404
-    slug = member.project.slug
+    try:
+        document = desk.document(document_id)
+    except Http404:
+        emptied = Assignment.with_withdrawn.filter(annotator=member.user, round=desk.round, span_retired=True)
+        if not emptied.filter(document=document_id).exists():
+            raise
+        return redirect("workbench", slug, number)
     context = _script_context(
         member,
         QUEUE_MODULES + SCREEN_MODULES,
@@ -67,7 +80,7 @@ def workbench(request: HttpRequest, member: Member, number: int) -> HttpResponse
     )
     context |= {
         "round": desk.round,
-        "document": desk.document(document_id),
+        "document": document,
         **rules_pane(desk.sight, desk.guideline, version_last_worked_under(member)),
         "keys": KEYS,
         "max_comment_length": MAX_COMMENT_LENGTH,
@@ -93,5 +106,10 @@ def _script_context(member: Member, modules: list[str], **urls: str) -> dict[str
     }
     return {
         "modules": ["common/dom.js", *(f"workbench/{name}.js" for name in modules)],
-        "config": {"owner": owner_tag(member.user), "urls": urls, "words": WORDS},
+        "config": {
+            "owner": owner_tag(member.user),
+            "urls": urls,
+            "words": WORDS,
+            "certainties": dict(Certainty.choices),
+        },
     }

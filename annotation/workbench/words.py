@@ -23,6 +23,7 @@ WORDS = {
     "heldBack": _("One of its answers was refused."),
     "gone": _("It is no longer assigned to you."),
     "stale": _("Another tab had answered this mention. The later answer counts; both are in the history."),
+    "spansChanged": _("The mentions of {name} were edited. New ones need your answer; no answer was moved."),
     "show": _("Show the mention"),
     "retry": _("Send again"),
     "dismiss": _("Dismiss"),

@@ -14,11 +14,12 @@ DOORS = {
     "anyone": "sign_in sign_out sign_in_link invitation set_language",
     "otto": "home account revoke_token api_projects api_schema",
     "alice": """project work work_rules guideline guideline_versions guideline_version api_guideline
-        guideline_changes api_search api_related api_link api_rounds""",
+        guideline_changes api_search api_related api_link api_rounds mentions api_mentions""",
     "judy": """disagreements round_mentions api_disagreements term_map
         pattern undo_pattern mention_history next_form api_disputed_patterns api_pattern_cases
         api_pattern_ruling api_undo_pattern api_mention_history api_mention_comments
         adjudicate api_cases api_case api_ruling api_undo_ruling dashboard round_dashboard api_agreement
+        spans edit_spans edit_mention api_spans api_certainty
         draft_rule rule_impact api_rule_reach
         guideline_starter new_rule edit_rule api_rules api_rule api_retire_rule model api_model""",
     "ada": """members change_member revoke_invitation documents document import_documents import_labels
@@ -26,7 +27,7 @@ DOORS = {
         api_documents api_document api_import_documents api_import_labels api_round_annotators
         api_close_round reassign_round api_reassign_round
         releases release_card download_release api_releases api_download_release
-        api_export project_term_lists remove_project_term_list
+        upgrade api_upgrade api_export project_term_lists remove_project_term_list
         api_project_term_lists api_project_term_list""",
     "root": """users change_user vocabularies edition create_project api_vocabularies term_lists
         remove_term_list api_term_lists api_term_list""",

@@ -59,6 +59,8 @@ class Migration(migrations.Migration):
                 ('active_ms', models.PositiveBigIntegerField(default=0)),
                 ('locked_at', models.DateTimeField(null=True)),
                 ('withdrawn_at', models.DateTimeField(null=True)),
+                ('span_retired', models.BooleanField(db_default=False, default=False)),
+                ('amended', models.BooleanField(db_default=False, default=False)),
                 ('revision', models.PositiveBigIntegerField(default=0)),
                 ('annotator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='corpus.document')),

@@ -77,6 +77,7 @@ export function showRelated(item) {
     ),
   );
   const { page, filters } = byId("case").dataset;
+  byId("edit-span").href = `${page}../spans/mentions/${item.mention}/`;
   byId("history").href = `${page}mentions/${item.mention}/`;
   byId("next-form")?.setAttribute("href", `${page}mentions/${item.mention}/next-form/?${filters}`);
   const link = byId("pattern");

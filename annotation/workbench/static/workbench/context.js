@@ -5,6 +5,7 @@ const TIMEOUT_MS = 30_000;
 const config = embedded("config");
 
 export const { owner, urls } = config;
+export const certainties = new Map(Object.entries(config.certainties));
 export const byId = (id) => document.getElementById(id);
 
 /** Writing the same text again would cost a layout. */
@@ -24,6 +25,6 @@ export function request(url, query = {}, body = undefined) {
 
 export async function read(url, query) {
   const response = await request(url, query);
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  if (!response.ok) throw Object.assign(new Error(`HTTP ${response.status}`), { status: response.status });
   return response.json();
 }

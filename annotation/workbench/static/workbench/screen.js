@@ -3,7 +3,7 @@ import { embedded } from "../common/dom.js";
 import { describe, showAnswers, verdictNodes } from "./answers.js";
 import { Chooser } from "./chooser.js";
 import { takeActiveMs, timeMention } from "./clock.js";
-import { byId, say, setText } from "./context.js";
+import { byId, certainties, say, setText } from "./context.js";
 import { askFlag, askRejected, askSubmit, Switcher } from "./dialogs.js";
 import { bindActions } from "./keys.js";
 import { List } from "./list.js";
@@ -13,11 +13,13 @@ import { startSending } from "./status.js";
 import * as store from "./store.js";
 import { markCurrent, markSupport, onMentionClick, paintAll, showText } from "./text.js";
 
-const WRITING = ["noConcept", "notCondition", "several", "confirmSeveral", "parts", "skip", "flag", "submit"];
+const WRITING = ["noConcept", "notCondition", "several", "confirmSeveral", "parts", "skip", "flag"];
 
 let doc = null;
 /** The current mention's place. While reviewing, the place to return to. */
 let index = 0;
+/** The mention at that place when it was shown. An edit of spans may move or remove it. */
+let shown = null;
 let reviewing = false;
 /** Counts moves, so that a document that arrives after the person has moved on is not opened. */
 let moves = 0;
@@ -28,7 +30,9 @@ const answers = new List(byId("answers"), goToMention);
 const switcher = new Switcher((id) => switchDocument(() => id));
 
 const current = () => doc.mentions[index];
-const isUntouched = (mention) => mention.verdict.state === "untouched";
+const isUntouched = (mention) => mention.verdict.state === "untouched" && !mention.locked;
+const isReadOnly = () => store.isReadOnly(doc, current());
+const isBarred = (action) => (action === "submit" ? store.isLocked(doc) : WRITING.includes(action) && isReadOnly());
 const tell = (word, values) => setText("message", word ? say(word, values) : "");
 
 function showProgress() {
@@ -47,9 +51,8 @@ function showProgress() {
 
 /** Everything that can change while the person stays where they are. */
 function showState() {
-  const locked = store.isLocked(doc);
   for (const button of document.querySelectorAll("[data-action]")) {
-    button.disabled = locked && WRITING.includes(button.dataset.action);
+    button.disabled = isBarred(button.dataset.action);
   }
   byId("verdict").replaceChildren(...verdictNodes(current()));
   showRules(reviewing ? null : (current().rules ?? []));
@@ -59,16 +62,16 @@ function showState() {
 function goTo(place, review = false) {
   moves += 1;
   [index, reviewing] = [place, review];
-  const mention = current();
+  const mention = (shown = current());
   byId("choosing").hidden = review;
   byId("reviewing").hidden = !review;
   markCurrent(review ? null : mention);
   timeMention(review ? null : mention);
   setText("mention", mention.text);
-  setText("certainty", mention.certainty);
+  setText("certainty", certainties.get(mention.certainty) ?? mention.certainty);
   setText("position", `${index + 1} / ${doc.mentions.length}`);
   showState();
-  chooser.open(mention, store.isLocked(doc));
+  chooser.open(mention, isReadOnly());
   if (review) {
     markSupport(null);
     showAnswers(answers, doc, -1);
@@ -96,15 +99,33 @@ function openDocument(opened, mention) {
 /** Open the document whose id `choose` gives once the list of documents is known. */
 async function switchDocument(choose) {
   const move = ++moves;
+  let id;
   try {
     await store.loadProgress();
-    const id = choose();
+    id = choose();
     const opened = id && (await store.loadDocument(id));
     // An open dialog is about the present document.
     if (opened && move === moves && !document.querySelector("dialog[open]")) openDocument(opened);
+    if (opened) store.refreshIfOld(opened);
   } catch {
-    tell("unreachable");
+    // A document whose mentions were all deleted has just left the list.
+    if (id && !store.progress.has(id) && move === moves) switchDocument(choose);
+    else tell("unreachable");
   }
+}
+
+/** If the mention on screen is gone, the review opens, so that the next key cannot answer another. */
+function showEditedSpans({ detail: edited }) {
+  setText("spans-changed", say("spansChanged", { name: edited.name }));
+  byId("spans-notice").hidden = false;
+  if (edited !== doc) return;
+  showText(doc);
+  const place = doc.mentions.indexOf(shown);
+  if (place < 0 || reviewing) return goTo(Math.max(0, place < 0 ? doc.mentions.findIndex(isUntouched) : place), true);
+  index = place;
+  markCurrent(shown);
+  setText("position", `${index + 1} / ${doc.mentions.length}`);
+  store.lookAhead(doc, index);
 }
 
 function stepDocument(step) {
@@ -133,7 +154,7 @@ function change(fields, pick) {
 
 /** An answer that one of the mention's rules rejects takes one more key. */
 function decide(state, concepts, nil_reason = "", pick = undefined) {
-  if (store.isLocked(doc)) return tell("readOnly");
+  if (isReadOnly()) return tell("readOnly");
   const verdict = { state, concepts, nil_reason };
   const rules = concepts ? rulesRejecting(concepts, current().rules) : [];
   if (rules.length) askRejected(describe({ verdict }), rules, () => record(verdict, pick));
@@ -155,9 +176,10 @@ function answerWith(picks) {
 }
 
 function undo() {
+  while (undoable.length && !undoable.at(-1).doc.mentions.includes(undoable.at(-1).mention)) undoable.pop();
   const last = undoable.at(-1);
   if (!last) return tell("nothingToUndo");
-  if (store.isLocked(last.doc)) return tell("readOnly");
+  if (store.isReadOnly(last.doc, last.mention)) return tell("readOnly");
   undoable.pop();
   if (last.doc !== doc) openDocument(last.doc, last.mention);
   save(last.mention, last.verdict, { picked_by: "undo" });
@@ -167,6 +189,7 @@ function undo() {
 
 function submit() {
   store.submitDocument(doc);
+  byId("spans-notice").hidden = true;
   tell("");
   goTo(index, true);
   switchDocument(() => store.openDocumentsAfter(doc)[0]);
@@ -182,7 +205,7 @@ const ANYWHERE = {
   nextDocument: () => stepDocument(1),
   documents: () => store.loadProgress().then(() => switcher.open(doc.id), () => tell("unreachable")),
   submit() {
-    const { untouched } = store.tally(doc);
+    const untouched = doc.mentions.filter(isUntouched).length;
     if (untouched) askSubmit(untouched, submit);
     else submit();
   },
@@ -227,7 +250,7 @@ const IN_REVIEW = {
 };
 
 bindActions((action, argument) => {
-  if (store.isLocked(doc) && WRITING.includes(action)) return tell("readOnly");
+  if (isBarred(action)) return tell("readOnly");
   (ANYWHERE[action] ?? (reviewing ? IN_REVIEW : AT_MENTION)[action])?.(argument);
 });
 onMentionClick(goToMention);
@@ -239,8 +262,10 @@ if (store.isSubmitting(first) && !asked.has("document")) switchDocument(() => st
 
 store.arrivals.addEventListener("change", () => {
   showState();
-  chooser.refresh(store.isLocked(doc));
+  chooser.refresh(isReadOnly());
 });
+store.arrivals.addEventListener("spans", showEditedSpans);
+byId("dismiss-spans").addEventListener("click", () => (byId("spans-notice").hidden = true));
 store.arrivals.addEventListener("verdicts", () => {
   paintAll();
   if (reviewing) showAnswers(answers, doc, answers.cursor);

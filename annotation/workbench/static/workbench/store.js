@@ -6,10 +6,12 @@ import { rulesVersion, updateRules } from "./rules.js";
 const DOCUMENTS_AHEAD = 3;
 const AFTER_PAINT_MS = 50;
 const RETRY_MS = 3000;
+const FRESH_MS = 30_000;
 const page = location.pathname;
 
 export const concepts = new Map();
-/** Fires "change" when something has arrived from the server, and "verdicts" if it changed any. */
+/** Fires "change" when something has arrived from the server, "verdicts" if it changed any, and
+ * "spans" with a document whose mentions were edited. */
 export const arrivals = new EventTarget();
 /** Each document's progress, by id and in order. Empty until the list has arrived. */
 export const progress = new Map();
@@ -30,6 +32,8 @@ function verdictsChanged() {
 }
 
 export const isLocked = (doc) => doc.submitted || doc.closed;
+/** A submitted document comes back when a mention is added, and its earlier answers stay locked. */
+export const isReadOnly = (doc, mention) => doc.closed || mention.locked;
 export const isSubmitting = (doc) => queued().some((entry) => !entry.assignment && entry.document === doc.id);
 
 export function tally(doc) {
@@ -43,7 +47,9 @@ export function tally(doc) {
 
 function recount(doc) {
   const row = progress.get(doc.id);
-  if (row && !doc.mentions.some((m) => m.concealed)) Object.assign(row, tally(doc), { submitted: doc.submitted });
+  doc.submitted = doc.mentions.every((mention) => mention.locked);
+  if (row) Object.assign(row, { mentions: doc.mentions.length, submitted: doc.submitted });
+  if (row && !doc.mentions.some((m) => m.concealed)) Object.assign(row, tally(doc));
 }
 
 function absorbAdvice(doc, reply) {
@@ -62,8 +68,9 @@ function overlay(doc, entries) {
   for (const { document, assignment, key, body } of entries) {
     if (document !== doc.id) continue;
     const mention = doc.byAssignment.get(assignment);
-    if (!assignment) doc.submitted = true;
-    else if (mention) {
+    if (!assignment) {
+      for (const id of body.assignments ?? []) Object.assign(doc.byAssignment.get(id) ?? {}, { locked: true });
+    } else if (mention) {
       const { state, concepts, nil_reason, flagged, comment } = body;
       Object.assign(mention, { label_key: key, verdict: { state, concepts, nil_reason, flagged, comment } });
     }
@@ -71,10 +78,15 @@ function overlay(doc, entries) {
   recount(doc);
 }
 
+function setMentions(doc, mentions) {
+  doc.mentions = mentions;
+  doc.byAssignment = new Map(mentions.map((mention) => [mention.assignment, mention]));
+  for (const mention of mentions) mention.text = doc.characters.slice(mention.start, mention.end).join("");
+}
+
 export function adopt(doc, entries = queued()) {
-  doc.characters = Array.from(doc.text);
-  doc.byAssignment = new Map(doc.mentions.map((mention) => [mention.assignment, mention]));
-  for (const mention of doc.mentions) mention.text = doc.characters.slice(mention.start, mention.end).join("");
+  Object.assign(doc, { characters: Array.from(doc.text), readAt: performance.now() });
+  setMentions(doc, doc.mentions);
   absorbAdvice(doc, doc);
   overlay(doc, entries);
   documents.set(doc.id, doc);
@@ -87,7 +99,10 @@ export function loadDocument(id) {
     const before = queued();
     const fetched = documents.get(id) ?? read(`${urls.documents}${id}/`).then((d) => adopt(d, [...before, ...queued()]));
     loading.set(id, Promise.resolve(fetched));
-    loading.get(id).catch(() => loading.delete(id));
+    loading.get(id).catch(({ status }) => {
+      loading.delete(id);
+      if (status === 404) progress.delete(id);
+    });
   }
   return loading.get(id);
 }
@@ -120,9 +135,12 @@ function nextFetch() {
   const advise = (offset) => async () => {
     const reply = await read(`${urls.documents}${doc.id}/advice/`, { offset });
     absorbAdvice(doc, reply);
-    if (unadvised(doc.mentions[offset])) throw new Error("The document has changed on the server.");
+    if (!unadvised(doc.mentions[offset] ?? {})) return;
+    await resync(doc);
+    throw new Error("The document has changed on the server.");
   };
   if (newestRules > rulesVersion()) return updateRules;
+  if (doc.emptied) return null;
   const ahead = doc.mentions.findIndex((mention, i) => i >= index && unadvised(mention));
   if (ahead >= 0 && ahead < index + 10) return advise(ahead);
   if (!progress.size) return loadProgress;
@@ -162,25 +180,81 @@ export function saveLabel(doc, mention, verdict, circumstances) {
 }
 
 export function submitDocument(doc) {
-  Object.assign(doc, { submitted: true, submittedAt: performance.now() });
+  for (const mention of doc.mentions) Object.assign(mention, { locked: true, lockedAt: performance.now() });
   recount(doc);
-  queue.add({ key: randomKey(), url: `${urls.documents}${doc.id}/submit/`, body: {}, page, document: doc.id });
+  const body = { assignments: [...doc.byAssignment.keys()] };
+  queue.add({ key: randomKey(), url: `${urls.documents}${doc.id}/submit/`, body, page, document: doc.id });
 }
 
-/** Show the server's verdicts again, except where the person has acted since asking. */
+/** An open dialog is about the mentions as they were when it opened. */
+async function dialogsClosed() {
+  for (let dialog; (dialog = document.querySelector("dialog[open]")); ) {
+    await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
+  }
+}
+
+const spansChanged = (doc) => arrivals.dispatchEvent(new CustomEvent("spans", { detail: doc }));
+const hasMentions = (doc, mentions) =>
+  mentions.length === doc.mentions.length && mentions.every(({ assignment }) => doc.byAssignment.has(assignment));
+
+/** Catch up with an edit of the document's spans. If this fails, the next save tries again. */
+async function catchUp(doc) {
+  try {
+    await resync(doc);
+  } catch ({ status }) {
+    if (status !== 404 || doc.emptied) return;
+    await dialogsClosed();
+    doc.emptied = true;
+    for (const mention of doc.mentions) mention.locked = true;
+    progress.delete(doc.id);
+    recount(doc);
+    spansChanged(doc);
+  }
+}
+
+/** A document that was fetched ahead may have been edited since. */
+export function refreshIfOld(doc) {
+  if (performance.now() - doc.readAt > FRESH_MS) catchUp(doc);
+}
+
+/** Put documents with new mentions back on the list. */
+async function reopen(ids) {
+  const returned = ids.filter((id) => progress.get(id)?.submitted !== false);
+  if (!returned.length) return;
+  listing = null;
+  await loadProgress();
+  await Promise.all(returned.filter((id) => documents.has(id)).map((id) => catchUp(documents.get(id))));
+}
+
+/** Show the server's mentions and verdicts again, except where the person has acted since asking. */
 async function resync(doc) {
   const [askedAt, before] = [performance.now(), queued()];
   const fresh = await read(`${urls.documents}${doc.id}/`);
-  for (const [code, card] of Object.entries(fresh.concepts)) concepts.set(code, card);
+  if (!hasMentions(doc, fresh.mentions)) await dialogsClosed();
+  if (askedAt < doc.readAt) return;
+  const edited = doc.emptied || !hasMentions(doc, fresh.mentions);
+  setMentions(doc, fresh.mentions.map((mention) => doc.byAssignment.get(mention.assignment) ?? mention));
+  absorbAdvice(doc, fresh);
   const untouchedSince = (assignment) => !(doc.byAssignment.get(assignment)?.changedAt >= askedAt);
-  for (const { assignment, verdict, label_key } of fresh.mentions) {
-    if (untouchedSince(assignment)) Object.assign(doc.byAssignment.get(assignment) ?? {}, { verdict, label_key });
+  for (const { assignment, verdict, label_key, locked, certainty } of fresh.mentions) {
+    const mention = doc.byAssignment.get(assignment);
+    Object.assign(mention, { certainty, locked: locked || mention.lockedAt >= askedAt });
+    if (untouchedSince(assignment)) Object.assign(mention, { verdict, label_key });
   }
-  Object.assign(doc, { closed: fresh.closed, submitted: fresh.submitted || doc.submittedAt >= askedAt });
+  Object.assign(doc, { closed: fresh.closed, spans_version: fresh.spans_version, readAt: askedAt, emptied: false });
   const refused = new Set(queue.entries.filter((entry) => entry.problem?.refused).map((entry) => entry.key));
   overlay(doc, [...before.filter((e) => !refused.has(e.key) && untouchedSince(e.assignment)), ...queued()]);
+  if (edited) spansChanged(doc);
   verdictsChanged();
 }
+
+queue.addEventListener("reply", ({ detail: { entry, reply } }) => {
+  if (entry.page !== page) return;
+  const doc = documents.get(entry.document);
+  if (doc && reply.spans_version > doc.spans_version) catchUp(doc);
+  // If this fails, the next submission names the same documents.
+  if (reply.reopened) reopen(reply.reopened).catch(() => {});
+});
 
 queue.addEventListener("reply", ({ detail: { entry, reply } }) => {
   if (entry.page !== page || !(reply.guideline_version > newestRules)) return;
