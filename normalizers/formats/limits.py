@@ -21,6 +21,7 @@ NAME_LENGTH = 2_000
 
 MENTIONS_PER_DOCUMENT = 20_000
 XML_DEPTH = 100
+JSON_DEPTH = 100
 # A table's header, or the master's first row, lies within this many characters of the top.
 TABLE_HEAD_LENGTH = 65_536
 # In a sheet, within this many rows.

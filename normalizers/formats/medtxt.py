@@ -1,21 +1,21 @@
 """MedTxt XML: `<article>` elements whose text carries inline tags, of which `<d>` marks a disease."""
 
 import re
-from collections.abc import Callable
-from xml.parsers.expat import ErrorString
-
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import DefusedXMLParser, ParseError
+from collections.abc import Iterator, Sequence
 
 from normalizers.documents import Document, Mention
 from normalizers.errors import InputError
-from normalizers.formats import limits
+from normalizers.formats import limits, markup
 from normalizers.formats.collect import add_mention
 from normalizers.formats.source import located
+from normalizers.formats.writing import Losses, blanked
 
 _OPENING = re.compile(r"\s*<[?!A-Za-z]")
 # The line breaks that set an article's text apart from its tags. An indent of the first line is text.
 _LAYOUT_BEFORE = re.compile(r"(?:[ \t]*\n)*")
+_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+# <root>, <articles> and <article> take three of the levels that a reader allows.
+_DEEPEST_MENTION = limits.XML_DEPTH - 3
 
 
 def recognise(text: str) -> bool:
@@ -23,64 +23,43 @@ def recognise(text: str) -> bool:
 
 
 def read(text: str) -> list[Document]:
-    # XML forbids even an empty line before its declaration.
-    content = text.lstrip()
-    lines_above = text.count("\n", 0, len(text) - len(content))
-    articles = _Articles(lambda: lines_above + parser.parser.CurrentLineNumber)
-    parser: DefusedXMLParser = DefusedXMLParser(target=articles)
-    try:
-        parser.feed(content)
-        parser.close()
-    except ParseError as error:
-        raise InputError(
-            "This is not well-formed XML: {reason}.",
-            reason=ErrorString(error.code),
-            line=lines_above + error.position[0],
-        ) from None
-    except DefusedXmlException:
-        raise InputError(
-            "The XML declares entities, which are not read. Write their text in place."
-        ) from None
+    articles = _Articles()
+    markup.parse(text, articles)
     if not articles.documents:
         raise InputError("The XML has no <article> elements, so it is not in the MedTxt format.")
     for document in articles.documents:
-        document.source = articles.corpus_name.strip().removeprefix("MedTxt-")
+        document.source = document.source or articles.corpus_name.strip().removeprefix("MedTxt-")
     return articles.documents
 
 
 class _Articles:
     """The parser's target: it builds documents from events, with no tree in between."""
 
-    def __init__(self, current_line: Callable[[], int]) -> None:
+    def __init__(self) -> None:
         self.documents: list[Document] = []
         self.corpus_name = ""
-        self._current_line = current_line
         self._path: list[str] = []
         self._article: Document | None = None
+        self._has_layout = True
         self._pieces: list[str] = []
         self._length = 0
         self._mentions: list[tuple[int, Mention]] = []
         self._open_mentions: list[Mention] = []
 
-    def start(self, tag: str, attributes: dict[str, str]) -> None:
-        tag = tag.rpartition("}")[2].lower()
-        line = self._current_line()
+    def start(self, tag: str, attributes: dict[str, str], line: int) -> None:
         self._path.append(tag)
-        if len(self._path) > limits.XML_DEPTH:
-            raise InputError(
-                "The XML is nested more than {limit} levels deep.", limit=limits.XML_DEPTH, line=line
-            )
         if tag == "article":
             if self._article is not None:
                 raise InputError("An <article> starts inside another one.", line=line)
-            self._article = Document(
-                attributes.get("id", "").strip(), "", title=attributes.get("title", ""), line=line
-            )
+            name, source, group = (attributes.get(key, "").strip() for key in ("id", "source", "group"))
+            title = attributes.get("title", "")
+            self._article = Document(markup.ID.undo(name), "", source, group, title, line=line)
+            self._has_layout = attributes.get(_XML_SPACE) != "preserve"
             self._pieces, self._length, self._mentions = [], 0, []
         elif tag == "d" and self._article is not None:
-            mention = Mention(
-                self._length, self._length, "", certainty=attributes.get("certainty", "").strip()
-            )
+            with located(line=line):
+                mention = markup.mention_from(attributes, attributes.get("concepts", ""))
+            mention.start = self._length
             self._mentions.append((line, mention))
             self._open_mentions.append(mention)
 
@@ -91,8 +70,8 @@ class _Articles:
         elif self._path[-2:] == ["metadata", "name"]:
             self.corpus_name += text
 
-    def end(self, _tag: str) -> None:
-        tag = self._path.pop()
+    def end(self, tag: str) -> None:
+        self._path.pop()
         if self._article is None:
             return
         if tag == "d":
@@ -103,9 +82,11 @@ class _Articles:
 
     def _finish(self, article: Document) -> None:
         text = "".join(self._pieces)
-        layout = _LAYOUT_BEFORE.match(text)
-        start = min([layout.end() if layout else 0, *(mention.start for _, mention in self._mentions)])
-        end = max([len(text.rstrip(" \t\n")), *(mention.end for _, mention in self._mentions)])
+        start, end = 0, len(text)
+        if self._has_layout:
+            layout = _LAYOUT_BEFORE.match(text)
+            start = min([layout.end() if layout else 0, *(mention.start for _, mention in self._mentions)])
+            end = max([len(text.rstrip(" \t\n")), *(mention.end for _, mention in self._mentions)])
         article.text = text[start:end]
         for line, mention in self._mentions:
             mention.start -= start
@@ -113,3 +94,34 @@ class _Articles:
             with located(line=line):
                 add_mention(article, mention)
         self.documents.append(article)
+
+
+def write(documents: Sequence[Document], losses: Losses) -> bytes:
+    parts = [markup.DECLARATION, "<root>\n<articles>\n"]
+    for document in documents:
+        about = {"id": markup.ID.apply(document.id), "title": document.title}
+        about |= {"source": document.source, "group": document.group, "xml:space": "preserve"}
+        parts += [f"<article{markup.attributes(about, losses)}>", *_tagged(document, losses), "</article>\n"]
+    return "".join([*parts, "</articles>\n</root>\n"]).encode()
+
+
+def _tagged(document: Document, losses: Losses) -> Iterator[str]:
+    text = blanked(document.text, markup.UNWRITABLE, losses)
+    position = 0
+    for offset, tag in _tags(document.mentions, losses):
+        yield markup.escaped(text[position:offset]) + tag
+        position = offset
+    yield markup.escaped(text[position:])
+
+
+def _tags(mentions: list[Mention], losses: Losses) -> Iterator[tuple[int, str]]:
+    open_ends: list[int] = []
+    for mention in sorted(mentions, key=lambda mention: (mention.start, -mention.end)):
+        while open_ends and open_ends[-1] <= mention.start:
+            yield open_ends.pop(), "</d>"
+        if open_ends and (mention.end > open_ends[-1] or len(open_ends) == _DEEPEST_MENTION):
+            losses["crossing"] += 1
+            continue
+        yield mention.start, f"<d{markup.attributes(markup.mention_values(mention, 'concepts'), losses)}>"
+        open_ends.append(mention.end)
+    yield from ((end, "</d>") for end in reversed(open_ends))

@@ -1,10 +1,11 @@
 """Documents as a table with one mention a row, in and out."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from normalizers.documents import Document, Mention, answer_key
 from normalizers.errors import InputError
-from normalizers.formats import values
+from normalizers.formats import limits, values
 from normalizers.formats.collect import add_mention, conflict
 from normalizers.formats.source import located
 from normalizers.formats.table import Columns
@@ -18,6 +19,10 @@ SHARED_HEADINGS = {
     "concepts": ("concept", "codes", "code", "概念", "コード", "傷病名コード"),
     "nil_reason": ("NIL理由", "NILの理由"),
 }
+# A text too long for an Excel cell goes on in further columns, in pieces of this many code points.
+TEXT_PIECE = 16_000
+FURTHER_TEXT_COLUMNS = tuple(f"document_text_{n}" for n in range(2, limits.DOCUMENT_LENGTH // TEXT_PIECE + 2))
+_further_text = itemgetter(*FURTHER_TEXT_COLUMNS)
 COLUMNS = Columns(
     {
         **SHARED_HEADINGS,
@@ -28,9 +33,10 @@ COLUMNS = Columns(
         "alternatives": ("別解",),
         "status": ("状態",),
         "document_text": ("本文",),
+        **dict.fromkeys(FURTHER_TEXT_COLUMNS, ()),
     },
     required=("document", "document_text"),
-    verbatim=("title", "text", "document_text"),
+    verbatim=("title", "text", "document_text", *FURTHER_TEXT_COLUMNS),
 )
 
 DOCUMENT_COLUMNS = ("document", "source", "group", "title")
@@ -49,6 +55,7 @@ def read(text: str) -> list[Document]:
         with located(line=line):
             document_id = values.checked(row["document"], "document", required=True)
             document = documents.setdefault(document_id, Document(document_id, "", line=line))
+            row["document_text"] += "".join(_further_text(row))
             _fill(document, row)
             if any(row[column].strip() for column in SPAN_COLUMNS):
                 mentions.append((line, document, _mention(row)))

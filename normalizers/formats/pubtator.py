@@ -2,29 +2,24 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from normalizers.documents import NIL, Answer, Document, Mention
-from normalizers.errors import InputError, Note, Param
-from normalizers.formats import limits, values
-from normalizers.formats.collect import add_mention
+from normalizers.documents import Document, Mention
+from normalizers.errors import InputError, Note
+from normalizers.formats import limits, standoff, values
+from normalizers.formats.offsets import CODE_POINTS
 from normalizers.formats.source import located
+from normalizers.formats.writing import Escape, Losses, blanked, count_unwritten
 
 _PASSAGE = re.compile(r"\ufeff?([^|\t\r\n]+)\|([ta])\|(.*)")
 _OPENING = re.compile(r"[\s\ufeff]*[^|\t\r\n]+\|t\|")
-_BETWEEN_CODES = re.compile("[|+,;]")
-# As the NCBI Disease Corpus, CDR, PubTator Central and BioRED name them.
-DISEASE_TYPES = {
-    "specificdisease",
-    "diseaseclass",
-    "modifier",
-    "compositemention",
-    "disease",
-    "diseaseorphenotypicfeature",
-}
-# Past this many, notes on misplaced mentions only count them.
-NAMED_MISFITS = 20
+_BREAKS = r"\x00-\x1f\x85\u2028\u2029"
+_UNWRITABLE = re.compile(f"[{_BREAKS}]")
+# A file that starts with a bracket would be taken for JSON or XML.
+_ID = Escape.of(rf"[|\ufeff{_BREAKS}]|^[\s<{{\[]|\s$")
+# Readers put one space between title and abstract, so the text can only be divided at a space.
+_AFTER_TITLE = re.compile(r"(?<=[.?!。]) (?=.)")
 
 
 @dataclass(slots=True)
@@ -32,8 +27,7 @@ class _Article:
     id: str
     line: int
     passages: list[str]
-    # Each mention's line, type and content.
-    mentions: list[tuple[int, str, Mention]] = field(default_factory=list)
+    annotations: list[standoff.Annotation] = field(default_factory=list)
 
 
 def recognise(text: str) -> bool:
@@ -41,29 +35,12 @@ def recognise(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Document | Note]:
-    articles = _articles(text)
-    types = {kind for article in articles for _, kind, _ in article.mentions}
-    wanted = types & DISEASE_TYPES or types
-    others, misfits = 0, []
-    for article in articles:
-        document = Document(article.id, " ".join(filter(None, article.passages)), line=article.line)
-        for line, kind, mention in article.mentions:
-            if kind not in wanted:
-                others += 1
-            elif document.text[mention.start : mention.end] != mention.text:
-                misfits.append(_misfit(document, mention, line))
-            else:
-                with located(line=line):
-                    add_mention(document, mention)
-        yield document
-    yield from misfits[:NAMED_MISFITS]
-    if len(misfits) > NAMED_MISFITS:
-        yield Note("Mentions left out because text and offsets disagree: {count}.", {"count": len(misfits)})
-    if others:
-        yield Note(
-            "Mentions left out because they are not diseases: {count}, such as of the type {type}.",
-            {"count": others, "type": values.quoted(min(types - wanted))},
-        )
+    annotated = []
+    for article in _articles(text):
+        document = Document(_ID.undo(article.id), " ".join(filter(None, article.passages)), line=article.line)
+        standoff.place(article.annotations, document.text, [CODE_POINTS])
+        annotated.append((document, article.annotations))
+    return standoff.with_mentions(annotated)
 
 
 def _articles(text: str) -> list[_Article]:
@@ -87,31 +64,26 @@ def _articles(text: str) -> list[_Article]:
             articles[-1].passages.append(passage[3])
         # A relation has its type where a mention has its start.
         elif not cells[1].strip()[:1].isalpha():
-            _, start, end, mention, kind, codes, *_ = *cells, "", ""
+            _, start, end, quote, kind, codes, *_ = *cells, "", ""
             with located(line=line):
                 span = values.offset(start, "start"), values.offset(end, "end")
-                articles[-1].mentions.append(
-                    (line, kind.strip().lower(), Mention(*span, mention, _answer(codes)))
-                )
+                mention = Mention(0, 0, "", standoff.answer_in(codes))
+            articles[-1].annotations.append(standoff.Annotation(kind.strip(), [span], quote, mention, line))
     return articles
 
 
-def _answer(cell: str) -> Answer | None:
-    codes = {code.replace(" ", "") for code in _BETWEEN_CODES.split(cell)} - {"", "-"}
-    if not codes:
-        return None
-    return NIL if codes == {"-1"} else values.answer(codes - {"-1"}, "concepts")
-
-
-def _misfit(document: Document, mention: Mention, line: int) -> Note:
-    params: dict[str, Param] = {
-        "document": values.quoted(document.id),
-        "mention": values.quoted(mention.text),
-        "start": mention.start,
-        "end": mention.end,
-    }
-    return Note(
-        "In document {document}, the mention “{mention}” is left out: it is not the text at {start}–{end}.",
-        params,
-        line=line,
+def write(documents: Sequence[Document], losses: Losses) -> bytes:
+    count_unwritten(
+        documents, losses, "source", "group", "title", "alternatives", "certainty", "nil_reason", "status"
     )
+    lines = []
+    for document in documents:
+        name, text = _ID.apply(document.id), blanked(document.text, _UNWRITABLE, losses)
+        title, *abstract = _AFTER_TITLE.split(text, maxsplit=1)
+        lines += [f"{name}|t|{title}\n", f"{name}|a|{''.join(abstract)}\n"]
+        lines += [
+            f"{name}\t{m.start}\t{m.end}\t{text[m.start : m.end]}\tDisease\t{standoff.answer_cell(m.concepts)}\n"
+            for m in document.mentions
+        ]
+        lines.append("\n")
+    return "".join(lines).encode()

@@ -113,7 +113,7 @@ def test_medtxt_keeps_nested_spans_certainty_title_and_source(encoding):
         (article("<a>" * 200 + "</a>" * 200), "nested more than"),
         (b'<!DOCTYPE r [<!ENTITY e "x">]>' + article("&e;"), "declares entities"),
         (b'<!DOCTYPE r SYSTEM "MedTxt.dtd">' + article("&e;"), "not well-formed"),
-        (b"<collection/>", "no <article>"),
+        (b"<root/>", "no <article>"),
         (b"document,start,end,annotator,concepts\n", "labels table"),
         (b"just some words", "not JSON Lines"),
         (b"document,start,end,document_text\na,0,1,\n", "line 2: No row of document a"),
