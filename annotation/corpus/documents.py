@@ -18,13 +18,21 @@ Span = tuple[str, int, int]
 class Added:
     documents: int
     mentions: int
+    # The ids of the new documents that came with none.
+    without_mentions: list[int]
 
 
 @transaction.atomic
-def add_documents(*, project: Project, documents: Sequence[plain.Document], file: str = "") -> Added:
-    """Store the documents and mentions that the project lacks. A known id must come with its known text."""
+def add_documents(
+    *, project: Project, documents: Sequence[plain.Document], files: Sequence[str] = ()
+) -> Added:
+    """Store the documents and mentions that the project lacks. A known id must come with its known text.
+
+    `files` names each document's file, for messages.
+    """
     project.lock()
     new_documents = new_mentions = 0
+    without_mentions = []
     for batch in batches(documents):
         stored = project.documents.filter(name__in=[document.id for document in batch])
         known = dict(stored.values_list("name", "text"))
@@ -33,7 +41,7 @@ def add_documents(*, project: Project, documents: Sequence[plain.Document], file
                 raise Refusal(
                     "The project already has a document {document}, with different text.",
                     document=document.id,
-                    file=file,
+                    file=files[documents.index(document)] if files else "",
                     line=document.line,
                 )
         fresh = [(d.id, d.source, d.group, d.title, d.text) for d in batch if d.id not in known]
@@ -54,7 +62,8 @@ def add_documents(*, project: Project, documents: Sequence[plain.Document], file
         insert_rows(Mention, ["document", "start", "end", "text", "certainty"], mentions, project=project)
         new_documents += len(fresh)
         new_mentions += len(mentions)
-    return Added(new_documents, new_mentions)
+        without_mentions += [ids[d.id] for d in batch if d.id not in known and not d.mentions]
+    return Added(new_documents, new_mentions, without_mentions)
 
 
 def mention_ids(project: Project, document_names: Iterable[str]) -> dict[Span, int]:

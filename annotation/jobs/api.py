@@ -16,6 +16,7 @@ class JobSerializer(serializers.Serializer[Status]):
     kind = serializers.CharField(source="job.kind")
     title = serializers.CharField()
     state = serializers.CharField(source="job.state", help_text=", ".join(Job.State.values))
+    stage = serializers.CharField(help_text="What `done` counts, for a job with several stages.")
     done = serializers.IntegerField(source="job.done")
     total = serializers.IntegerField(source="job.total", help_text="0 while unknown.")
     notes = serializers.ListField(

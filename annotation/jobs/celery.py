@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
+from annotation.jobs.held import discard_expired
 from annotation.jobs.models import Worker
 from annotation.jobs.queue import wake_worker
 from annotation.jobs.runner import WORKER_SILENCE, due_jobs, recover_abandoned_jobs, run_due, worker_name
@@ -30,7 +31,7 @@ app.conf.update(
         "data_folder_in": str(_messages),
         "data_folder_out": str(_messages),
         "control_folder": str(_messages.parent / "control"),
-        "polling_interval": 0.05,
+        "polling_interval": 0.02,
     },
     broker_connection_retry_on_startup=True,
     task_ignore_result=True,
@@ -70,6 +71,7 @@ def _keep_watch() -> None:
             close_old_connections()
             if time.monotonic() >= next_beat:
                 _beat()
+                discard_expired()
                 next_beat = time.monotonic() + BEAT_SECONDS
             _sweep()
         except Exception:

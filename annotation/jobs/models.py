@@ -29,6 +29,8 @@ class Job(models.Model):
     worker = models.CharField(max_length=100, blank=True)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
+    # What is being counted, marked with `translatable`.
+    stage = models.CharField(max_length=100, blank=True)
     progressed_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
     # Counts and remarks when done, the cause when failed: each a `normalizers.errors.Note` as a dict.
@@ -43,6 +45,18 @@ class JobFile(models.Model):
     """An upload. It travels through the database, so workers need no shared disk."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+
+
+class HeldFile(models.Model):
+    """A file of an upload that awaits its uploader's choices."""
+
+    key = models.CharField(max_length=32, db_index=True)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    # The project's slug.
+    project = models.CharField(max_length=50)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
     name = models.CharField(max_length=255)
     content = models.BinaryField()
 

@@ -8,11 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from django.db import connection
-from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from annotation.jobs.models import Job
+from annotation.jobs.progress import record_progress
 from normalizers.errors import Note
 
 PROGRESS_INTERVAL_SECONDS = 0.3
@@ -29,14 +28,11 @@ class Run:
         for file in self.job.files.order_by("id").iterator(chunk_size=1):
             yield bytes(file.content), file.name
 
-    def progress(self, done: int, total: int) -> None:
-        # Inside a transaction nobody would see the write.
-        if connection.in_atomic_block or time.monotonic() - self._reported_at < PROGRESS_INTERVAL_SECONDS:
-            return
-        self._reported_at = time.monotonic()
-        Job.objects.filter(pk=self.job.pk, attempts=self.job.attempts).update(
-            done=done, total=total, progressed_at=timezone.now()
-        )
+    def progress(self, done: int, total: int, stage: str = "") -> None:
+        """`total` is 0 while unknown."""
+        if time.monotonic() - self._reported_at >= PROGRESS_INTERVAL_SECONDS:
+            self._reported_at = time.monotonic()
+            record_progress(self.job, done, total, stage)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation.jobs.models import Job, Worker
+from annotation.jobs.progress import discard_progress
 from annotation.jobs.registry import Outcome, Run, kinds
 from normalizers.errors import InputError, Note
 
@@ -69,6 +70,7 @@ def _run(job: Job) -> None:
         _finish(job, Job.State.FAILED, Outcome([cause]))
     else:
         _finish(job, Job.State.DONE, outcome)
+    discard_progress(job)
 
 
 @transaction.atomic
@@ -92,10 +94,11 @@ def recover_abandoned_jobs(own_worker: str, *, own_worker_is_idle: bool) -> None
         # It knows that it is alive, even when a long write or a sleeping laptop has delayed its beat.
         abandoned = abandoned.exclude(worker=own_worker)
     for job in abandoned:
+        discard_progress(job)
         if job.attempts >= MAX_ATTEMPTS:
             cause = Note("The worker stopped {count} times while running this job.", {"count": job.attempts})
             _finish(job, Job.State.FAILED, Outcome([cause]))
         else:
             Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts).update(
-                state=Job.State.QUEUED, done=0, total=0
+                state=Job.State.QUEUED, done=0, total=0, stage=""
             )

@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.accounts.models import User
 from annotation.jobs.models import Job
+from annotation.jobs.progress import load_progress
 from annotation.jobs.registry import kinds
-from annotation.jobs.runner import live_workers
+from annotation.jobs.runner import WORKER_SILENCE, live_workers
 from normalizers.errors import Note
 
 PATIENCE = timedelta(minutes=1)
@@ -41,6 +42,7 @@ class Trouble(models.TextChoices):
 class Status:
     job: Job
     title: str
+    stage: str
     notes: list[str]
     trouble: Trouble | None
 
@@ -57,16 +59,21 @@ def visible_job(user: User, job_id: int) -> Job:
 
 
 def status_of(job: Job) -> Status:
+    if job.state == Job.State.RUNNING:
+        load_progress(job)
+    stage = gettext(job.stage) if job.stage and job.state == Job.State.RUNNING else ""
     kind = kinds().get(job.kind)
     notes = [Note(**note).render(gettext) for note in job.notes]
-    return Status(job, gettext(kind.title) if kind else job.kind, notes, _trouble(job))
+    return Status(job, gettext(kind.title) if kind else job.kind, stage, notes, _trouble(job))
 
 
 def _trouble(job: Job) -> Trouble | None:
     if job.state == Job.State.RUNNING:
-        if not live_workers().filter(name=job.worker).exists():
-            return Trouble.WORKER_SILENT
         last_sign = job.progressed_at or job.run_after
+        # A long transaction holds up the worker's beat, but not the progress that it reports.
+        is_moving = job.done and timezone.now() - last_sign < WORKER_SILENCE
+        if not is_moving and not live_workers().filter(name=job.worker).exists():
+            return Trouble.WORKER_SILENT
     elif job.state == Job.State.QUEUED:
         if not live_workers().exists():
             return Trouble.NO_WORKER

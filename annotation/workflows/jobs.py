@@ -4,17 +4,18 @@ from annotation.corpus.access import project_named
 from annotation.jobs.registry import Outcome, Run, job_kind
 from annotation.workflows.imports import import_documents, import_labels
 from normalizers.errors import translatable
+from normalizers.formats.raw_layout import Choices
 
 
 @job_kind("documents.import", title=translatable("Import documents"))
 def run_documents_import(run: Run) -> Outcome:
-    # Storing counts as one more step after the last file.
-    steps = run.job.files.count() + 1
     notes = import_documents(
         project=project_named(run.job.project),
         files=run.files(),
         actor=run.job.created_by,
-        on_file_read=lambda done: run.progress(done, steps),
+        choices=Choices(**run.job.args.get("choices", {})),
+        propose="by worker" if run.job.args.get("propose", True) else "no",
+        progress=run.progress,
     )
     return Outcome(notes, reverse("project", args=[run.job.project]))
 

@@ -1,6 +1,8 @@
 """The checks that documents pass, whatever format they came in."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from operator import attrgetter
 
 from normalizers.documents import Document, Mention
@@ -9,16 +11,31 @@ from normalizers.formats import limits, values
 from normalizers.formats.results import DocumentsFile
 from normalizers.formats.source import located
 
+_on_document: ContextVar[Callable[[], object] | None] = ContextVar("on_document", default=None)
+
+
+@contextmanager
+def watching(on_document: Callable[[], object]) -> Iterator[None]:
+    """Call `on_document` for each document read in this block, in whichever format."""
+    token = _on_document.set(on_document)
+    try:
+        yield
+    finally:
+        _on_document.reset(token)
+
 
 def collect(read: Iterable[Document | Note]) -> DocumentsFile:
     """Check each document, keep repeats once, and sort the mentions. A reader's notes are kept."""
     documents: dict[str, Document] = {}
     repeated_documents = []
     notes = []
+    on_document = _on_document.get()
     for document in read:
         if isinstance(document, Note):
             notes.append(document)
             continue
+        if on_document:
+            on_document()
         with located(line=document.line):
             _check(document)
             first = documents.setdefault(document.id, document)

@@ -1,6 +1,7 @@
 """The one reader and writer of delimited text. A kind of table only declares its `Columns`."""
 
 import csv
+import hashlib
 import io
 import re
 import unicodedata
@@ -79,6 +80,35 @@ def rows_from(text: str, start: Start) -> Iterator[tuple[int, list[str]]]:
         ) from None
 
 
+def body_rows(text: str, start: Start, *, has_header: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """The rows of content, each at least as wide as `start`."""
+    width = len(start.cells)
+    rows = rows_from(text, start)
+    headings = next(rows)[1] if has_header else []
+    for line, cells in rows:
+        # Files joined end to end repeat their header.
+        if headings and cells[1:] == headings[1:] and heading_key(cells[0]) == heading_key(headings[0]):
+            continue
+        if any(map(str.strip, cells[width:])):
+            raise InputError(
+                "This row has {count} cells but the header has {expected}. "
+                "Put a cell that contains the separator in quotation marks.",
+                count=len(cells),
+                expected=width,
+                line=line,
+            )
+        yield line, cells + [""] * (width - len(cells))
+
+
+def fingerprint(rows: Iterable[Iterable[str]]) -> str:
+    """Names a table by its content, whatever its encoding, separator, line ends and empty cells."""
+    digest = hashlib.sha256()
+    for cells in rows:
+        row = "\x1f".join(filter(None, map(str.strip, cells))).replace("\r\n", "\n")
+        digest.update(f"{row}\x1e".encode(errors="replace"))
+    return digest.hexdigest()[:12]
+
+
 def heading_key(heading: str) -> str:
     return re.sub(r"[\s_\-#\"\ufeff]", "", unicodedata.normalize("NFKC", heading).casefold())
 
@@ -103,26 +133,11 @@ class Columns:
         if isinstance(text, Workbook):
             self._require_one_sheet(text)
         positions = self._positions(header)
-        width = len(header.cells)
-        if width == 1:
+        if len(header.cells) == 1:
             # A single column has no separator, so a comma in it is content.
             header = header._replace(separator="\t")
         blank = dict.fromkeys(self.names, "")
-        rows = rows_from(text, header)
-        _, headings = next(rows)
-        for line, cells in rows:
-            # Files joined end to end repeat their header.
-            if cells[1:] == headings[1:] and heading_key(cells[0]) == heading_key(headings[0]):
-                continue
-            if any(map(str.strip, cells[width:])):
-                raise InputError(
-                    "This row has {count} cells but the header has {expected}. "
-                    "Put a cell that contains the separator in quotation marks.",
-                    count=len(cells),
-                    expected=width,
-                    line=line,
-                )
-            cells += [""] * (width - len(cells))
+        for line, cells in body_rows(text, header):
             row = blank.copy()
             for name, position in positions.items():
                 cell = cells[position]

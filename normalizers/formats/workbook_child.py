@@ -6,6 +6,7 @@ It imports nothing of Goi, so that it starts at once.
 import datetime
 import io
 import json
+import re
 import sys
 from contextlib import suppress
 
@@ -52,9 +53,9 @@ def main(memory_limit: int, cell_limit: int, length_limit: int) -> int:
             sheets[about.name] = rows
     except MemoryError:
         return TOO_LARGE
-    except BaseException:
-        # A panic in the library is no `Exception`.
-        return DAMAGED
+    except BaseException as error:
+        # A panic in the library is no `Exception`, and its own size check has no class of its own.
+        return TOO_LARGE if re.search("alloc|limit|too large|exceed", str(error)) else DAMAGED
     sys.stdout.buffer.write(json.dumps(sheets, ensure_ascii=False).encode())
     return 0
 
