@@ -7,12 +7,11 @@ from annotation.vocabularies.catalogue import Catalogue
 from normalizers.documents import answer_from_key
 
 
-def describe(catalogue: Catalogue, key: str) -> dict[str, Any]:
-    codes = answer_from_key(key)
+def describe(catalogue: Catalogue, key: str, given_in: int | None = None) -> dict[str, Any]:
     return {
         "key": key,
-        "concepts": [catalogue.card(code) for code in codes],
-        "retired": [code for code in codes if catalogue.vocabulary.get(code) is None],
+        "concepts": [catalogue.card(code, given_in) for code in answer_from_key(key)],
+        "retired": catalogue.retired_in(key),
     }
 
 

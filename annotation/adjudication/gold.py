@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, OuterRef
 
 from annotation.adjudication.evidence import load_evidence
 from annotation.adjudication.models import LOTS, OpenFlag, Ruling, Standing, Status
+from annotation.adjudication.retirement import review_retired_gold
 from annotation.adjudication.signals import gold_changed
 from annotation.adjudication.standing import Evidence, sides_at_odds, standing_of
 from annotation.common.db import batches, insert_rows
@@ -68,12 +69,14 @@ def refresh_standings(project: Project, mention_ids: Iterable[int]) -> None:
         evidence = load_evidence(project, [pk for pk, retired_at in retired.items() if not retired_at])
         rows = Standing.objects.filter(mention__in=retired).values_list("mention", *_COLUMNS)
         stored: dict[int, _Row] = {row[0]: row[1:] for row in rows}
-        changed = {pk: row for pk in retired if (row := _row(evidence[pk])) != stored.get(pk)}
+        derived = {pk: _row(evidence[pk]) for pk in retired}
+        changed = {pk: row for pk, row in derived.items() if row != stored.get(pk)}
         gold_differs |= any(_gold_in(row) != _gold_in(stored.get(pk)) for pk, row in changed.items())
         Standing.objects.filter(mention__in=changed.keys() & stored.keys()).delete()
         fresh = [(pk, *row, form_of(texts[pk]), lot_of(project, pk)) for pk, row in changed.items() if row]
         insert_rows(Standing, ["mention", *_COLUMNS, "form", "lot"], fresh, project=project)
         _refresh_flags(project, list(retired), [pk for pk in retired if evidence[pk].calls])
+        review_retired_gold(project, {pk: row[1] for pk, row in derived.items() if row})
     if gold_differs:
         gold_changed.send(Standing, project=project)
 

@@ -75,7 +75,9 @@ def _labels(catalogue: Catalogue, mention: Mention, names_hidden: bool) -> list[
                 "label",
                 label.created_at if label else work.locked_at,
                 None if names_hidden else work.annotator,
-                [describe(catalogue, work.answer)] if work.answer else [],
+                [describe(catalogue, work.answer, label.edition_id if label else None)]
+                if work.answer
+                else [],
                 work.comment,
                 round=work.round.number,
                 round_name=work.round.name,
@@ -96,7 +98,10 @@ def _rulings(catalogue: Catalogue, mention: Mention) -> list[Event]:
             "undo" if ruling.undoes else "import" if ruling.imported_as else "ruling",
             ruling.created_at,
             ruling.author,
-            [describe(catalogue, key) for key in (ruling.undoes or ruling).answers],
+            [
+                describe(catalogue, key, (ruling.undoes or ruling).edition_id)
+                for key in (ruling.undoes or ruling).answers
+            ],
             ruling.reason,
             nil_reason=ruling.nil_reason,
             guideline_version=ruling.guideline_version,

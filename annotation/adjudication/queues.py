@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 
 from annotation.adjudication.cases import cases_of
+from annotation.adjudication.finding import mentions_matching
 from annotation.adjudication.gold import form_of, lot_of
 from annotation.adjudication.models import AUDIT_LOTS, QUEUE_OF, Queue, Status
 from annotation.adjudication.surfaces import inconsistent_forms, visible_gold, visible_standings
@@ -21,7 +22,7 @@ class _Queues:
         self.project = project = sight.project
         wanted = Q()
         if q:
-            wanted &= Q(mention__text__icontains=q) | Q(mention__document__name=q)
+            wanted &= Q(mention__in=mentions_matching(project, q))
         if like is not None:
             wanted &= Q(mention__standing__form=self._form(like))
         if gold:

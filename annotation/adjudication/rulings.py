@@ -58,7 +58,7 @@ def checked_content(
     project: Project, answers: Sequence[Sequence[str]], nil_reason: str, rule_number: int | None, reason: str
 ) -> dict[str, Any]:
     """The fields of a ruling that say this."""
-    keys = distinct_keys(map(project.catalogue.vocabulary.resolve, answers))
+    keys = distinct_keys(map(project.catalogue.resolve, answers))
     if not keys:
         raise InputError("A ruling needs at least one answer.")
     if nil_reason not in (NilReason.values if NIL_KEY in keys else [""]):

@@ -2,8 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import Count, F, Max, Min, QuerySet
+from django.db.models.expressions import RawSQL
 
 from annotation.adjudication.models import Standing
 from annotation.labelling.blindness import Sight
@@ -42,16 +44,16 @@ def inconsistent_forms(sight: Sight) -> dict[int, int]:
 
 def gold_by_form(sight: Sight, forms: Iterable[int]) -> dict[int, Tally]:
     gold = visible_gold(sight).filter(form__in=set(forms))
-    _record_seen(sight, gold)
+    record_seen_among(sight, gold.values("mention"))
     tallies: dict[int, Tally] = defaultdict(lambda: defaultdict(Counter))
     for form, answers, status, count in gold.values_list("form", "answers", "status").annotate(Count("pk")):
         tallies[form][answers][status] = count
     return tallies
 
 
-def _record_seen(sight: Sight, standings: QuerySet[Standing]) -> None:
+def record_seen_among(sight: Sight, mention_ids: QuerySet[Any, Any] | RawSQL) -> None:
     """A count of one is a single answer. One mention of each open round stands for all of them."""
     unseen = sight.project.rounds.filter(closed_at=None).exclude(exposures__user=sight.user)
-    entries = RoundMention.objects.filter(round__in=unseen, mention__in=standings.values("mention"))
+    entries = RoundMention.objects.filter(round__in=unseen, mention__in=mention_ids)
     if firsts := [pk for _, pk in entries.values_list("round").annotate(Min("mention"))]:
         sight.record_seen(firsts)

@@ -11,12 +11,14 @@ from annotation.accounts.models import User
 from annotation.adjudication.models import Status
 from annotation.common.db import batches
 from annotation.corpus.models import Project
-from annotation.exports.dataset import load_dataset
+from annotation.exports.dataset import RETIRED_CODE, load_dataset
 from annotation.exports.formats import FORMATS
 from annotation.exports.subsets import Subset
 from annotation.labelling.blindness import Sight
+from normalizers.formats.writing import LOSSES, Losses
 
 LEFT_OUT_HEADER = "Goi-Left-Out"
+LOSSES_HEADER = "Goi-Format-Losses"
 
 
 @dataclass(frozen=True)
@@ -27,30 +29,51 @@ class Export:
     mentions: int
     # Mentions by status.
     left_out: dict[str, int]
+    # What the format cannot hold.
+    losses: Losses
 
     @property
     def left_out_text(self) -> str:
-        return ", ".join(f"{status}={count}" for status, count in self.left_out.items()) or "none"
+        return _counts_text(self.left_out)
 
     def as_download(self) -> HttpResponse:
         headers = {
             "Content-Disposition": content_disposition_header(True, self.file_name),
             LEFT_OUT_HEADER: self.left_out_text,
+            LOSSES_HEADER: _counts_text({kind: self.losses[kind] for kind in LOSSES}),
         }
         return HttpResponse(self.content, content_type=self.media_type, headers=headers)
 
 
-def export_project(*, project: Project, actor: User | None, subset: Subset, format_name: str) -> Export:
+def _counts_text(counts: dict[str, int]) -> str:
+    return ", ".join(f"{key}={count}" for key, count in counts.items() if count) or "none"
+
+
+class WouldLose(Exception):
+    """Nothing was handed over or audited."""
+
+    def __init__(self, losses: Losses) -> None:
+        self.losses = losses
+
+
+def export_project(
+    *, project: Project, actor: User | None, subset: Subset, format_name: str, only_if_whole: bool = False
+) -> Export:
     Sight(project, actor).require_everything()
     format = FORMATS[format_name]
     assigned_only = subset == Subset.ALL and format.rows_are_assignments
     dataset = load_dataset(project, subset, assigned_only=assigned_only)
+    losses = Losses()
+    content = format.write(dataset, losses)
+    if only_if_whole and losses.total():
+        raise WouldLose(losses)
     export = Export(
-        content=format.write(dataset),
+        content=content,
+        losses=losses,
         file_name=f"{project.slug}-{subset.value}.{format.extension}",
         media_type=format.media_type,
         mentions=len(dataset.mention_ids),
-        left_out={status: dataset.left_out[status] for status in Status.values if dataset.left_out[status]},
+        left_out={why: count for why in (*Status.values, RETIRED_CODE) if (count := dataset.left_out[why])},
     )
     with transaction.atomic():
         # Asked again under the lock: the person may have been given work while the file was written.

@@ -97,9 +97,9 @@ def _saved_labels(project: Project) -> dict[int, list[Record]]:
     name = project.catalogue.name
 
     @cache
-    def concepts(key: str) -> tuple[tuple[str, ...] | None, list[str] | None]:
+    def concepts(key: str, edition_id: int) -> tuple[tuple[str, ...] | None, list[str] | None]:
         codes = answer_from_key(key) if key else None
-        return codes, None if codes is None else [name(code) for code in codes]
+        return codes, None if codes is None else [name(code, edition_id) for code in codes]
 
     # Read as text, because the ORM's conversion of times and JSON would be most of the export's cost.
     rows = Label.objects.filter(assignment__round__project=project).values_list(
@@ -110,7 +110,7 @@ def _saved_labels(project: Project) -> dict[int, list[Record]]:
     found = defaultdict(list)
     for row in rows.order_by("id"):
         pk, state, key, nil_reason, flagged, comment, ms, version, edition, pick, rank, time, shown = row
-        codes, names = concepts(key)
+        codes, names = concepts(key, edition)
         found[pk].append(
             {
                 "state": state,

@@ -4,20 +4,23 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from annotation.adjudication.gold import status_counts
 from annotation.adjudication.models import Status
+from annotation.adjudication.retirement import retired_gold
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Mention, Project, Role
-from annotation.exports.exporting import export_project
+from annotation.exports.exporting import WouldLose, export_project
 from annotation.exports.formats import FORMATS
 from annotation.exports.forms import ExportForm
 from annotation.exports.subsets import STATUSES, Subset
 from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Assignment
 from normalizers.errors import InputError
+from normalizers.formats.writing import loss_notes
 
 DESCRIPTIONS = {
     Subset.GOLD: _("Mentions that the annotators agreed on or an adjudicator ruled on."),
@@ -35,15 +38,14 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
         form = ExportForm(request.POST)
         if not form.is_valid():
             raise InputError("Choose a set and a format from those on the export page.")
-        subset, format_name = form.cleaned_data["subset"], form.cleaned_data["format"]
-        made = export_project(project=project, actor=member.user, subset=subset, format_name=format_name)
-        return made.as_download()
+        return _download(request, member, form.cleaned_data)
 
     counts = status_counts(project)
+    retired = Counter(retired_gold(project).values())
     context = {
         "project": project,
         "total": sum(counts.values()),
-        "subsets": [_summary(subset, counts) for subset in Subset],
+        "subsets": [_summary(subset, counts, retired) for subset in Subset],
         "unassigned": _unassigned(project),
         "formats": FORMATS,
         "has_open_round": project.rounds.filter(closed_at=None).exists(),
@@ -51,12 +53,39 @@ def export(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "exports/export.html", context)
 
 
-def _summary(subset: Subset, counts: dict[Status, int]) -> dict[str, Any]:
+def _download(request: HttpRequest, member: Member, asked: dict[str, Any]) -> HttpResponse:
+    """The file, or first a page that says what its format cannot hold."""
+    try:
+        return export_project(
+            project=member.project,
+            actor=member.user,
+            subset=asked["subset"],
+            format_name=asked["format"],
+            only_if_whole=not asked["accept_losses"],
+        ).as_download()
+    except WouldLose as lossy:
+        losses = [note.render(gettext) for note in loss_notes(lossy.losses)]
+        context = {
+            **asked,
+            "project": member.project,
+            "title": FORMATS[asked["format"]].title,
+            "losses": losses,
+        }
+        return render(request, "exports/losses.html", context)
+
+
+def _summary(subset: Subset, counts: dict[Status, int], retired: Counter[str]) -> dict[str, Any]:
+    """`retired` counts the gold that has a retired code, by status."""
+    retired_rows = []
+    if retired and subset != Subset.ALL:
+        counts = {status: count - retired[status] for status, count in counts.items()}
+        retired_rows = [(_("Gold on a retired code"), retired.total(), False)]
     return {
         "subset": subset,
         "description": DESCRIPTIONS[subset],
         "mentions": sum(counts[status] for status in STATUSES[subset]),
-        "rows": [(status.label, count, status in STATUSES[subset]) for status, count in counts.items()],
+        "rows": [(status.label, count, status in STATUSES[subset]) for status, count in counts.items()]
+        + retired_rows,
     }
 
 

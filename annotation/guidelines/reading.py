@@ -127,14 +127,15 @@ def _keys(answers: Iterable[list[NamedConcept] | None]) -> set[str]:
 
 
 def _shown_rule(rule: dict[str, Any], examples: dict[int, ShownExample], catalogue: Catalogue) -> ShownRule:
-    triggers = Triggers(**rule["triggers"])
+    concepts = _named(rule["triggers"].get("concepts", ()), catalogue)
+    triggers = Triggers(**{**rule["triggers"], "concepts": [concept.code for concept in concepts]})
     return ShownRule(
         id=rule["id"],
         number=rule["number"],
         title=rule["title"],
         body=rule["body"],
         triggers=triggers,
-        trigger_concepts=_named(triggers.concepts, catalogue),
+        trigger_concepts=concepts,
         examples=[examples[pk] for pk in rule["examples"] if pk in examples],
         changed_in=rule["changed_in"],
     )
@@ -151,7 +152,9 @@ def _shown_example(example: Example, catalogue: Catalogue) -> ShownExample:
 
 
 def _named(codes: Sequence[str], catalogue: Catalogue) -> list[NamedConcept]:
-    return [NamedConcept(code, catalogue.name(code)) for code in codes]
+    """A code that has since been merged reads as its new concept."""
+    current = dict.fromkeys(c.code if (c := catalogue.vocabulary.get(code)) else code for code in codes)
+    return [NamedConcept(code, catalogue.name(code)) for code in current]
 
 
 @lru_cache(maxsize=512)

@@ -131,7 +131,7 @@ def tidy_triggers(project: Project, triggers: Triggers) -> dict[str, list[str]]:
         "words": _distinct(triggers.words),
         "nearby": _distinct(triggers.nearby),
         "sources": _distinct(triggers.sources),
-        "concepts": list(project.catalogue.vocabulary.resolve(triggers.concepts)),
+        "concepts": list(project.catalogue.resolve(triggers.concepts)),
     }
 
 
@@ -180,7 +180,7 @@ def _new_example(sight: Sight, rule: Rule, draft: ExampleDraft, source_mention: 
             raise InputError("The project has no mention {id}.", id=source_mention)
         sight.require_mention(source_mention)
     accepted, rejected = (
-        "" if codes is None else answer_key(sight.project.catalogue.vocabulary.resolve(codes))
+        "" if codes is None else answer_key(sight.project.catalogue.resolve(codes))
         for codes in (draft.accepted, draft.rejected)
     )
     if not accepted and not rejected:

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotation.adjudication.models import Status
+from annotation.exports.dataset import RETIRED_CODE
 from annotation.exports.subsets import Subset
 from annotation.guidelines.reading import ShownRule
 from annotation.releases.agreement_tables import agreement_tables, audit_table, rounds_table
@@ -104,7 +105,8 @@ def _facts(snapshot: Snapshot, options: Options) -> list[tuple[str, str]]:
 
 def _left_out(snapshot: Snapshot, options: Options) -> list[str]:
     left_out = snapshot.dataset.left_out
-    counts = ", ".join(f"{status.label} {left_out[status]}" for status in Status if left_out[status])
+    reasons = [*Status.choices, (RETIRED_CODE, _("Gold on a retired code"))]
+    counts = ", ".join(f"{label} {left_out[why]}" for why, label in reasons if left_out[why])
     return [
         _("Mentions left out: {counts}.").format(counts=counts) if counts else _("No mention is left out."),
         _("The clinical text is included as it was imported. Goi does not de-identify it.")

@@ -34,6 +34,8 @@ GOI_APPS = [
     "exports",
     "releases",
     "workflows",
+    "upgrades",
+    "browser",
     "workbench",
     "demo",
     "site",

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import orjson
@@ -60,14 +61,20 @@ class Corpus:
         """Everything that there is to learn from now."""
         project = self.project
         standings = project.standings.gold().order_by("mention").values_list("mention", "answers")
-        gold = [row for row in standings if row[0] in self.mentions]
+        # An answer with a retired code teaches nothing that could still be suggested.
+        retired_in = cache(project.catalogue.retired_in)
+        gold = [(pk, keys) for pk, keys in standings if pk in self.mentions and not retired_in(keys)]
         in_force = Example.objects.filter(
             rule__project=project, rule__retired_at=None, position__isnull=False
         )
         rows = (
-            in_force.exclude(accepted="").order_by("id").values_list("id", "source_mention__document__name")
+            in_force.exclude(accepted="")
+            .order_by("id")
+            .values_list("id", "source_mention__document__name", "accepted")
         )
-        examples = {pk: name for pk, name in rows if name is None or name in self.heads}
+        examples = {
+            pk: name for pk, name, key in rows if (name is None or name in self.heads) and not retired_in(key)
+        }
         sources = {self.document_of[pk].id for pk, _ in gold}.union(filter(None, examples.values()))
         return Syllabus(
             method=linking.DEFAULT_METHOD,

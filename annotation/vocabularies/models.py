@@ -27,6 +27,10 @@ class Edition(models.Model):
     def __str__(self) -> str:
         return f"{self.vocabulary.name} ({self.label})"
 
+    def newer(self) -> "models.QuerySet[Edition]":
+        """The vocabulary's editions that were imported after this one, in that order."""
+        return Edition.objects.filter(vocabulary=self.vocabulary_id, pk__gt=self.pk).order_by("id")
+
 
 class EditionContent(models.Model):
     """An edition's concepts, packed by `normalizers.vocabulary.Vocabulary.to_bytes`.
@@ -35,4 +39,17 @@ class EditionContent(models.Model):
     """
 
     edition = models.OneToOneField(Edition, models.CASCADE, primary_key=True, related_name="content")
+    packed = models.BinaryField()
+
+
+class Icd10Titles(models.Model):
+    """Names for the levels of ICD-10, for every edition of a vocabulary."""
+
+    vocabulary = models.OneToOneField(
+        Vocabulary, models.CASCADE, primary_key=True, related_name="icd10_titles"
+    )
+    # SHA-256 of `packed`. Each process keeps its copy under it.
+    checksum = models.CharField(max_length=64)
+    title_count = models.PositiveIntegerField()
+    # A JSON object of titles by code.
     packed = models.BinaryField()

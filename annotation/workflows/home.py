@@ -37,6 +37,8 @@ def project_page(request: HttpRequest, member: Member) -> HttpResponse:
             :RECENT_JOBS
         ],
     }
+    if member.is_admin:
+        context["newer_edition"] = project.edition.newer().last()
     if member.adjudicates and not sight.is_blind:
         counts = status_counts(project)
         context |= {

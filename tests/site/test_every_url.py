@@ -30,6 +30,7 @@ DOORS = {
         upgrade api_upgrade api_export project_term_lists remove_project_term_list
         api_project_term_lists api_project_term_list""",
     "root": """users change_user vocabularies edition create_project api_vocabularies term_lists
+        icd10_titles api_icd10_titles
         remove_term_list api_term_lists api_term_list""",
     # Open to the person whose work it is, whatever their role, and to nobody else.
     "owner": "workbench api_label api_work api_work_document api_work_advice api_work_submit",
