@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Indel
 
-from normalizers.folding import fold_many
-from normalizers.icd10 import category_of, chapter_of
+from normalizers.icd10 import NO_TITLES, Titles, chapter_of
+from normalizers.search import fold_in_batches
 from normalizers.vocabulary import Concept, Vocabulary
 
 # Latin words, numbers and kana words stay whole; each kanji is a part of its own.
@@ -65,9 +65,13 @@ class _StatedLinks:
     """Is-a links as the vocabulary gives them. Concepts on one cycle are not above one another."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        positions = vocabulary.positions
+        # Groups are numbered after the concepts.
+        positions = vocabulary.positions | {
+            key: i for i, key in enumerate(vocabulary.groups, len(vocabulary))
+        }
         self.parents = [
-            [positions[code] for code in concept.parents if code in positions] for concept in vocabulary
+            [positions[code] for code in node.parents if code in positions]
+            for node in (*vocabulary, *vocabulary.groups.values())
         ]
         self._children: list[list[int]] = [[] for _ in self.parents]
         for child, parents in enumerate(self.parents):
@@ -109,7 +113,7 @@ class _DerivedLinks:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._concepts = vocabulary.concepts
-        self._names = fold_many(concept.name for concept in vocabulary)
+        self._names = fold_in_batches([concept.name for concept in vocabulary])
         self._named = _grouped((name, position) for position, name in enumerate(self._names))
         self._categories = [concept.icd10[0][:3] if concept.icd10 else "" for concept in vocabulary]
         self._members = _grouped((code, position) for position, code in enumerate(self._categories) if code)
@@ -225,7 +229,8 @@ class Hierarchy:
             found = self._links.narrower(position)
         else:
             found = [other for other in self._links.family(position) if not self._lineage(position, other)]
-        return tuple(self._vocabulary.concepts[other] for other in found)
+        concepts = self._vocabulary.concepts
+        return tuple(concepts[other] for other in found if other < len(concepts))
 
     def _lineage(self, a: int, b: int) -> Relation | None:
         if a == b:
@@ -243,27 +248,22 @@ class Hierarchy:
             return lineage
         return Relation.SIBLING if self._links.share_family(first, second) else Relation.UNRELATED
 
-    def path(self, code: str, language: str = "ja") -> list[tuple[str, str]]:
+    def path(self, code: str, language: str = "ja", titles: Titles = NO_TITLES) -> list[tuple[str, str]]:
         """(code, title) steps from the top down to just above the concept: its parents, or else ICD-10."""
         concept = self._vocabulary.get(code)
         if concept is None:
             return []
-        return self._parent_path(concept) or _icd10_path(concept, language)
+        return self._parent_path(concept) or (
+            titles.path(concept.icd10[0], language) if concept.icd10 else []
+        )
 
     def _parent_path(self, concept: Concept) -> list[tuple[str, str]]:
         steps = {concept.code: concept.name}
+        groups = self._vocabulary.groups
         while True:
-            parents = filter(None, map(self._vocabulary.get, concept.parents))
+            parents = filter(None, (groups.get(key) or self._vocabulary.get(key) for key in concept.parents))
             parent = next((parent for parent in parents if parent.code not in steps), None)
             if parent is None:
                 return list(steps.items())[:0:-1]
             steps[parent.code] = parent.name
             concept = parent
-
-
-def _icd10_path(concept: Concept, language: str) -> list[tuple[str, str]]:
-    if not concept.icd10:
-        return []
-    code = concept.icd10[0]
-    steps = [(chapter.code, chapter.title(language))] if (chapter := chapter_of(code)) else []
-    return steps + [(step, "") for step in dict.fromkeys((category_of(code), code)) if step]

@@ -1,6 +1,7 @@
-"""The chapters of ICD-10."""
+"""The chapters of ICD-10, and the way down from one to a code."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 
@@ -44,6 +45,8 @@ CHAPTERS = (
 )
 
 _CATEGORY = re.compile("[A-Z][0-9]{2}")
+_BLOCK = re.compile("([A-Z][0-9]{2})-([A-Z][0-9]{2})")
+_SUBCATEGORY_LENGTH = len("C34.9")
 
 
 def category_of(code: str) -> str:
@@ -55,3 +58,35 @@ def category_of(code: str) -> str:
 def chapter_of(code: str) -> Chapter | None:
     category = category_of(code)
     return next((chapter for chapter in CHAPTERS if chapter.first <= category <= chapter.last), None)
+
+
+class Titles:
+    """Names for the levels below the chapters, by code: `C30-C39`, `C34`, `C34.9`."""
+
+    def __init__(self, titles: Mapping[str, str]) -> None:
+        self._titles = titles
+        ranges = [(match[1], match[2]) for match in map(_BLOCK.fullmatch, titles) if match]
+        # Blocks nest, and this puts each after those around it.
+        ranges.sort(key=lambda ends: ends[1], reverse=True)
+        ranges.sort(key=lambda ends: ends[0])
+        self._blocks = {
+            chapter: [
+                (first, last)
+                for first, last in ranges
+                if chapter.first <= first <= last <= chapter.last and f"{first}-{last}" != chapter.code
+            ]
+            for chapter in CHAPTERS
+        }
+
+    def path(self, code: str, language: str) -> list[tuple[str, str]]:
+        """(code, title) steps from the chapter down to `code`. A title that is not known is empty."""
+        chapter, category = chapter_of(code), category_of(code)
+        blocks = self._blocks[chapter] if chapter else []
+        steps = [f"{first}-{last}" for first, last in blocks if first <= category <= last]
+        subcategory = code[:_SUBCATEGORY_LENGTH]
+        steps += [category, subcategory if subcategory in self._titles else "", code]
+        below = [(step, self._titles.get(step.upper(), "")) for step in dict.fromkeys(steps) if step]
+        return [(chapter.code, chapter.title(language)), *below] if chapter else below
+
+
+NO_TITLES = Titles({})

@@ -1,10 +1,12 @@
 """Search as you type over a vocabulary's names, synonyms, readings and codes."""
 
+import heapq
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, chain, combinations, islice
+from itertools import chain, combinations, islice
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -26,6 +28,7 @@ MAX_CUTS = 40
 # Comparing a query with every key is quick up to this many characters of keys.
 FULL_SCAN_CHARACTERS = 600_000
 SHORTLIST_KEYS = 4000
+FOLDED_AT_ONCE = 2000
 
 _ICD10_QUERY = re.compile(r"[a-z][0-9][0-9.]*")
 _WORDS = re.compile("[a-z0-9]+|[ァ-ヶー]+|.")
@@ -45,17 +48,23 @@ class _Keys:
     """Folded keys, shortest first, so that every look-up yields its best hits first and can stop early."""
 
     def __init__(self, keys: list[str], concepts: list[Concept], written: list[str]) -> None:
-        lengths = list(map(len, keys))
-        self._rows = sorted(range(len(keys)), key=keys.__getitem__)
-        self._rows.sort(key=lengths.__getitem__)
+        # It needs numpy, which the web process should not wait for when it starts.
+        from normalizers.substrings import Substrings
+
+        # Many short sorts, because a sort holds the interpreter's lock and so every other request.
+        buckets = defaultdict(list)
+        for row, key in enumerate(keys):
+            buckets[len(key), key[:1]].append(row)
+        self._rows = array("I")
+        for bucket in sorted(buckets):
+            self._rows.extend(sorted(buckets[bucket], key=keys.__getitem__))
         self._concepts, self._written = concepts, written
         self._keys = [keys[row] for row in self._rows]
-        self._joined = SEPARATOR.join(self._keys)
-        self._offsets = [0, *accumulate([len(key) + 1 for key in self._keys])]
-        self._sample = SEPARATOR.join(self._keys[::64])
+        self._characters = sum((length + 1) * len(rows) for (length, _), rows in buckets.items())
+        self.containing = Substrings(self._keys).containing
         self._by_length = {
             length: (bisect_left(self._keys, length, key=len), bisect_right(self._keys, length, key=len))
-            for length in sorted(set(lengths))
+            for length in sorted({length for length, _ in buckets})
         }
 
     def hits(self, indexes: Iterable[int]) -> Iterator[Hit]:
@@ -77,22 +86,9 @@ class _Keys:
             if length > len(query):
                 yield from self._starting_with(query, length)
 
-    def containing(self, query: str) -> Iterator[int]:
-        offset = self._offsets[bisect_left(self._keys, len(query), key=len)]
-        while (offset := self._joined.find(query, offset)) >= 0:
-            index = bisect_right(self._offsets, offset)
-            yield index - 1
-            offset = self._offsets[index]
-
-    def containing_all(self, words: list[str]) -> Iterator[int]:
-        rarest, *others = sorted(words, key=self._sample.count)
-        for index in self.containing(rarest):
-            if all(map(self._keys[index].__contains__, others)):
-                yield index
-
     def similar(self, query: str) -> list[tuple[float, Hit]]:
         choices: list[str] | dict[int, str]
-        if len(self._joined) > FULL_SCAN_CHARACTERS:
+        if self._characters > FULL_SCAN_CHARACTERS:
             choices = {index: self._keys[index] for index in self._shortlist(query)}
         else:
             choices = self._keys[: bisect_right(self._keys, len(query) + MAX_ADDED, key=len)]
@@ -132,13 +128,25 @@ def _likeness(query: str, key: str) -> float:
     return covered / 2 + (0.1 if key[-1] == query[-1] else 0)
 
 
+def fold_in_batches(texts: list[str], *, spellings: bool = True) -> list[str]:
+    """Other threads run between batches. A text that folding leaves as it is stays one object."""
+    folded: list[str] = []
+    for first in range(0, len(texts), FOLDED_AT_ONCE):
+        batch = texts[first : first + FOLDED_AT_ONCE]
+        pairs = zip(batch, fold_many(batch, spellings=spellings), strict=True)
+        folded += [text if text == key else key for text, key in pairs]
+    return folded
+
+
 def _name_keys(concepts: list[Concept]) -> _Keys:
     owners = concepts + [concept for concept in concepts for _ in concept.synonyms]
+    owners += [concept for concept in concepts for _ in concept.search_terms]
     written = [concept.name for concept in concepts]
     written += [synonym for concept in concepts for synonym in concept.synonyms]
-    keys = fold_many(written)
+    written += [term for concept in concepts for term in concept.search_terms]
+    keys = fold_in_batches(written)
     # A name is also kept as it is spelled, so that half of a respelled word (胆の) finds it.
-    for row, literal in enumerate(fold_many(written, spellings=False)):
+    for row, literal in enumerate(fold_in_batches(written, spellings=False)):
         if literal != keys[row]:
             keys.append(literal)
             owners.append(owners[row])
@@ -149,7 +157,7 @@ def _name_keys(concepts: list[Concept]) -> _Keys:
 def _reading_keys(concepts: list[Concept]) -> _Keys:
     owners = [concept for concept in concepts for _ in concept.readings]
     written = [reading for concept in concepts for reading in concept.readings]
-    return _Keys(fold_many(written, spellings=False), owners, written)
+    return _Keys(fold_in_batches(written, spellings=False), owners, written)
 
 
 class SearchIndex:
@@ -164,7 +172,10 @@ class SearchIndex:
         for concept in vocabulary:
             for code in concept.icd10:
                 by_icd10[code].append(concept)
-        self._by_icd10 = dict(by_icd10)
+        self._by_icd10 = {
+            code: sorted(concepts, key=lambda concept: (len(concept.name), concept.code))
+            for code, concepts in by_icd10.items()
+        }
         self._icd10_codes = sorted(by_icd10, key=_plain_icd10)
 
     def search(self, query: str, limit: int = 30) -> list[Hit]:
@@ -206,7 +217,7 @@ class SearchIndex:
             yield from keys.hits(keys.containing(folded))
         if len(words := query.split()) > 1:
             for keys, _, spellings in places:
-                yield from keys.hits(keys.containing_all(fold_many(words, spellings=spellings)))
+                yield from keys.hits(keys.containing(*fold_many(words, spellings=spellings)))
         if len(code) <= 2:
             yield from self._code_matches(code)
 
@@ -223,11 +234,12 @@ class SearchIndex:
         return Hit(self._vocabulary.concepts[self._vocabulary.positions[code]], code)
 
     def _icd10_matches(self, query: str) -> Iterator[Hit]:
-        rows = []
-        for code in _with_prefix(self._icd10_codes, query, _plain_icd10):
+        def rows(code: str) -> Iterator[tuple[bool, int, str, Concept]]:
             is_longer = _plain_icd10(code) != query
-            rows += [(is_longer, len(concept.name), code, concept) for concept in self._by_icd10[code]]
-        return (Hit(concept, code) for _, _, code, concept in sorted(rows))
+            return ((is_longer, len(concept.name), code, concept) for concept in self._by_icd10[code])
+
+        merged = heapq.merge(*map(rows, _with_prefix(self._icd10_codes, query, _plain_icd10)))
+        return (Hit(concept, code) for _, _, code, concept in merged)
 
     def _similar(self, query: str, *, by_reading: bool) -> Iterator[Hit]:
         """Names that only sound alike are noise, unless the query is a mistyped reading."""

@@ -1,18 +1,21 @@
 """A vocabulary as plain data: concepts, and the codes that lead to them."""
 
+import io
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
 from normalizers.documents import Answer
 from normalizers.errors import InputError
 
-STORAGE_FORMAT = 1
+STORAGE_FORMAT = 2
+# Parsing holds the interpreter's lock, so a large vocabulary is stored as many short lines.
+CONCEPTS_PER_LINE = 2_000
 # Corpora and vocabularies differ in whether they write these.
 _OPTIONAL_PREFIX = re.compile("^(?:MESH|O?MIM):", re.IGNORECASE)
 
@@ -26,14 +29,25 @@ class Concept(NamedTuple):
     readings: tuple[str, ...] = ()
     # With the dot, main code first: ("C34.9",).
     icd10: tuple[str, ...] = ()
+    # Near, broader or related terms: they find the concept in a search, but never link a mention to it.
+    search_terms: tuple[str, ...] = ()
 
 
 class Vocabulary:
-    """Immutable once built. `successors` maps a retired code to the code that replaces it."""
+    """Immutable once read. `successors` maps a retired code to the code that replaces it.
 
-    def __init__(self, concepts: Iterable[Concept], successors: dict[str, str] | None = None) -> None:
+    `groups` are levels of the hierarchy that are no answers, under the keys that `parents` use for them.
+    """
+
+    def __init__(
+        self,
+        concepts: Iterable[Concept],
+        successors: dict[str, str] | None = None,
+        groups: dict[str, Concept] | None = None,
+    ) -> None:
         self.concepts = list(concepts)
         self.successors = successors or {}
+        self.groups = groups or {}
         self.positions = {
             code: position
             for position, concept in enumerate(self.concepts)
@@ -85,13 +99,29 @@ class Vocabulary:
         }
 
     def to_bytes(self) -> bytes:
-        columns = {name: [concept[i] for concept in self.concepts] for i, name in enumerate(Concept._fields)}
-        stored = {"format": STORAGE_FORMAT, "columns": columns, "successors": self.successors}
-        return zlib.compress(orjson.dumps(stored), 1)
+        head = {
+            "format": STORAGE_FORMAT,
+            "successors": self.successors,
+            "group_keys": list(self.groups),
+            "groups": _columns(self.groups.values()),
+        }
+        lines = [orjson.dumps(head)]
+        for first in range(0, len(self), CONCEPTS_PER_LINE):
+            lines.append(orjson.dumps(_columns(self.concepts[first : first + CONCEPTS_PER_LINE])))
+        return zlib.compress(b"\n".join(lines), 1)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Vocabulary":
-        stored = orjson.loads(zlib.decompress(data))
-        codes, names, *lists = (stored["columns"][name] for name in Concept._fields)
-        rows = zip(codes, names, *(map(tuple, column) for column in lists), strict=True)
-        return cls(map(Concept._make, rows), stored["successors"])
+        lines = map(orjson.loads, io.BytesIO(zlib.decompress(data)))
+        head = next(lines)
+        groups = dict(zip(head["group_keys"], _concepts(head["groups"]), strict=True))
+        return cls((concept for line in lines for concept in _concepts(line)), head["successors"], groups)
+
+
+def _columns(concepts: Collection[Concept]) -> dict[str, list[Any]]:
+    return {name: [concept[i] for concept in concepts] for i, name in enumerate(Concept._fields)}
+
+
+def _concepts(columns: dict[str, list[Any]]) -> Iterator[Concept]:
+    codes, names, *lists = (columns[name] for name in Concept._fields)
+    return map(Concept._make, zip(codes, names, *(map(tuple, column) for column in lists), strict=True))

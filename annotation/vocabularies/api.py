@@ -1,3 +1,4 @@
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
@@ -10,6 +11,7 @@ from annotation.jobs.queue import enqueue
 from annotation.jobs.uploads import ApiUploadField
 from annotation.vocabularies.importing import MAX_NAME_LENGTH
 from annotation.vocabularies.models import Edition
+from annotation.vocabularies.warming import warm_when_imported
 
 
 class EditionSerializer(serializers.ModelSerializer[Edition]):
@@ -22,6 +24,10 @@ class EditionSerializer(serializers.ModelSerializer[Edition]):
 
 class VocabularyUploadSerializer(serializers.Serializer[None]):
     name = serializers.CharField(max_length=MAX_NAME_LENGTH, help_text="An existing name gains an edition.")
+    file = ApiUploadField()
+
+
+class Icd10TitlesUploadSerializer(serializers.Serializer[None]):
     file = ApiUploadField()
 
 
@@ -42,6 +48,24 @@ def vocabularies(request: Request) -> Response:
     upload = VocabularyUploadSerializer(data=request.data)
     upload.is_valid(raise_exception=True)
     data = upload.validated_data
+    job = enqueue("vocabularies.import", args={"name": data["name"]}, files=data["file"], user=user)
+    warm_when_imported(job)
+    return job_response(job)
+
+
+@extend_schema(
+    operation_id="import_icd10_titles",
+    request={"multipart/form-data": Icd10TitlesUploadSerializer},
+    responses={202: JobSerializer},
+)
+@api_view(["POST"])
+def icd10_titles(request: Request, edition_id: int) -> Response:
+    """Name the levels of ICD-10 in every edition of this edition's vocabulary, for site admins."""
+    user = require_site_admin(request)
+    edition = get_object_or_404(Edition, pk=edition_id)
+    upload = Icd10TitlesUploadSerializer(data=request.data)
+    upload.is_valid(raise_exception=True)
+    files = upload.validated_data["file"]
     return job_response(
-        enqueue("vocabularies.import", args={"name": data["name"]}, files=data["file"], user=user)
+        enqueue("vocabularies.import_icd10_titles", args={"edition": edition.pk}, files=files, user=user)
     )

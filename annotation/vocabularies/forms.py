@@ -9,7 +9,7 @@ class ImportForm(forms.Form):
     file = UploadField(
         label=_("File"),
         help_text=_(
-            "The 支払基金 disease master as downloaded (b_YYYYMMDD.zip or .txt), "
+            "A disease master as downloaded (支払基金 or MEDIS), OBO, CTD's MEDIC, MedDRA's files in a zip, "
             "or a table with the columns “code” and “name”."
         ),
     )
@@ -18,4 +18,11 @@ class ImportForm(forms.Form):
         max_length=MAX_NAME_LENGTH,
         widget=forms.TextInput({"list": "vocabulary-names", "autocomplete": "off"}),
         help_text=_("An existing name adds a new edition of it. Projects stay on the edition they have."),
+    )
+
+
+class TitlesForm(forms.Form):
+    file = UploadField(
+        label=_("File"),
+        help_text=_("A table with the columns “code” and “name”. Codes look like C30-C39, C34 or C34.9."),
     )

@@ -6,8 +6,9 @@ from annotation.accounts.access import require_site_admin
 from annotation.jobs.models import Job
 from annotation.jobs.queue import enqueue
 from annotation.vocabularies.catalogue import catalogue
-from annotation.vocabularies.forms import ImportForm
-from annotation.vocabularies.models import Edition, Vocabulary
+from annotation.vocabularies.forms import ImportForm, TitlesForm
+from annotation.vocabularies.models import Edition, Icd10Titles, Vocabulary
+from annotation.vocabularies.warming import warm, warm_when_imported
 from normalizers.search import MAX_QUERY_LENGTH, Hit
 
 HITS_SHOWN = 50
@@ -19,6 +20,7 @@ def vocabularies(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         data = form.cleaned_data
         job = enqueue("vocabularies.import", args={"name": data["name"]}, files=data["file"], user=user)
+        warm_when_imported(job)
         return redirect("job", job.pk)
     editions = Edition.objects.select_related("vocabulary").annotate(project_count=Count("projects"))
     context = {
@@ -33,6 +35,7 @@ def vocabularies(request: HttpRequest) -> HttpResponse:
 def edition(request: HttpRequest, edition_id: int) -> HttpResponse:
     require_site_admin(request)
     edition = get_object_or_404(Edition.objects.select_related("vocabulary"), pk=edition_id)
+    warm(edition.pk)
     concepts = catalogue(edition.pk)
     query = request.GET.get("q", "").strip()[:MAX_QUERY_LENGTH]
     if query:
@@ -47,3 +50,19 @@ def edition(request: HttpRequest, edition_id: int) -> HttpResponse:
         "may_be_more": len(hits) == HITS_SHOWN,
     }
     return render(request, "vocabularies/edition.html", context)
+
+
+def icd10_titles(request: HttpRequest, edition_id: int) -> HttpResponse:
+    user = require_site_admin(request)
+    edition = get_object_or_404(Edition.objects.select_related("vocabulary"), pk=edition_id)
+    form = TitlesForm(request.POST, request.FILES) if request.method == "POST" else TitlesForm()
+    if form.is_valid():
+        files = form.cleaned_data["file"]
+        job = enqueue(
+            "vocabularies.import_icd10_titles", args={"edition": edition.pk}, files=files, user=user
+        )
+        return redirect("job", job.pk)
+    titles = Icd10Titles.objects.filter(vocabulary=edition.vocabulary).defer("packed").first()
+    return render(
+        request, "vocabularies/icd10_titles.html", {"edition": edition, "form": form, "titles": titles}
+    )

@@ -9,6 +9,7 @@ from normalizers.formats import limits, values
 from normalizers.formats.results import VocabularyFile
 from normalizers.formats.source import located
 from normalizers.formats.table import Start, find_start, rows_from
+from normalizers.formats.vocabulary_parts import Progress, reported
 from normalizers.vocabulary import Concept, Vocabulary
 
 # Positions from 0; the published layout counts from 1.
@@ -47,32 +48,30 @@ def recognise(text: str) -> bool:
     return _first_row(text) is not None
 
 
-def read(text: str) -> VocabularyFile:
+def read(text: str, progress: Progress) -> VocabularyFile:
     first = _first_row(text)
     assert first is not None
     by_exchange_code: dict[str, list[Name]] = defaultdict(list)
     names: dict[str, Name] = {}
     retired: dict[str, str] = {}
-    for line, row in rows_from(text, first):
+    for line, row in reported(rows_from(text, first), text, progress):
         with located(line=line):
             if len(row) < len(first.cells) or not _is_master_row(row):
                 raise InputError("This is not a whole row of the disease master. Download the file again.")
             cells = [cell.strip() for cell in row[:USED_COLUMNS]]
-            code = _code(cells[CODE])
-            if _flag(cells[CHANGE]) in RETIRED:
-                retired[code] = _code(cells[SUCCESSOR] or code)
+            code = disease_code(cells[CODE])
+            if flag(cells[CHANGE]) in RETIRED:
+                retired[code] = disease_code(cells[SUCCESSOR] or code)
             elif code != PLACEHOLDER:
-                name = _name(code, cells)
-                if code not in names:
-                    names[code] = name
+                name = checked_name(
+                    code, cells[ADOPTION], cells[NAME], cells[SHORT_NAME], cells[READING], cells[ICD10]
+                )
+                if is_new(name, names):
                     exchange_code = unicodedata.normalize("NFKC", cells[EXCHANGE_CODE]).upper()
-                    by_exchange_code[code if exchange_code in NO_EXCHANGE_CODE else exchange_code].append(
-                        name
-                    )
-                elif names[code] != name:
-                    raise InputError("The code {code} has two different rows.", code=code)
+                    key = code if exchange_code in NO_EXCHANGE_CODE else exchange_code
+                    by_exchange_code[key].append(name)
 
-    concepts = [concept for group in by_exchange_code.values() for concept in _concepts(group)]
+    concepts = [concept for group in by_exchange_code.values() for concept in concepts_of(group)]
     successors = {old: new for old, new in retired.items() if old not in names and new != old and int(new)}
     notes = [Note("Retired names left out: {count}.", {"count": len(retired)})] if retired else []
     return VocabularyFile(Vocabulary(concepts, successors), len(names), notes)
@@ -82,11 +81,11 @@ def _is_master_row(cells: list[str]) -> bool:
     return (
         len(cells) >= USED_COLUMNS
         and cells[KIND].strip().upper() == DISEASE_MASTER
-        and _flag(cells[CHANGE]).isdecimal()
+        and flag(cells[CHANGE]).isdecimal()
     )
 
 
-def _flag(cell: str) -> str:
+def flag(cell: str) -> str:
     """pandas writes 3 as 3.0 in a column that has a blank."""
     return cell.strip().partition(".")[0]
 
@@ -95,7 +94,7 @@ def _first_row(text: str) -> Start | None:
     return find_start(text, _is_master_row)
 
 
-def _code(cell: str) -> str:
+def disease_code(cell: str) -> str:
     code = values.code(cell, "傷病名コード")
     if not code.isdecimal() or len(code) > CODE_DIGITS:
         raise InputError("“{code}” is not a seven-digit disease code.", code=values.quoted(code))
@@ -103,18 +102,28 @@ def _code(cell: str) -> str:
     return code.zfill(CODE_DIGITS)
 
 
-def _name(code: str, cells: list[str]) -> Name:
+def checked_name(
+    code: str, adoption: str, name: str, short_name: str, reading: str, icd10: list[str]
+) -> Name:
     return Name(
-        _flag(cells[ADOPTION]) == ADOPTED_AS_SYNONYM,
+        flag(adoption) == ADOPTED_AS_SYNONYM,
         code,
-        values.checked(cells[NAME], "傷病名基本名称", limits.NAME_LENGTH, required=True),
-        values.checked(cells[SHORT_NAME], "傷病名省略名称", limits.NAME_LENGTH),
-        values.checked(cells[READING], "傷病名カナ名称", limits.NAME_LENGTH),
-        [values.dotted_icd10(values.checked(cell, "ICD-10")) for cell in cells[ICD10] if cell],
+        values.checked(name, "傷病名基本名称", limits.NAME_LENGTH, required=True),
+        values.checked(short_name, "傷病名省略名称", limits.NAME_LENGTH),
+        values.checked(reading, "傷病名カナ名称", limits.NAME_LENGTH),
+        [values.dotted_icd10(values.checked(cell, "ICD-10")) for cell in icd10 if cell],
     )
 
 
-def _concepts(group: list[Name]) -> list[Concept]:
+def is_new(name: Name, names: dict[str, Name]) -> bool:
+    """Enter the name under its code. A row may be repeated, but not contradicted."""
+    known = names.setdefault(name.code, name)
+    if known != name:
+        raise InputError("The code {code} has two different rows.", code=name.code)
+    return known is name
+
+
+def concepts_of(group: list[Name]) -> list[Concept]:
     """Names that share an exchange code are one concept, unless several claim to be its main name."""
     if len(group) == 1:
         return [_concept(group[0], [])]

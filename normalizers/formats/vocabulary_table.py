@@ -1,10 +1,19 @@
 """A vocabulary as a table, one concept a row."""
 
+from collections.abc import Iterable
+
 from normalizers.errors import InputError, Note
 from normalizers.formats import limits, values
 from normalizers.formats.results import VocabularyFile
 from normalizers.formats.source import located
 from normalizers.formats.table import Columns
+from normalizers.formats.vocabulary_parts import (
+    Progress,
+    concept_code,
+    distinct_names,
+    reported,
+    vocabulary_file,
+)
 from normalizers.vocabulary import Concept, Vocabulary
 
 COLUMNS = Columns(
@@ -21,10 +30,14 @@ COLUMNS = Columns(
 )
 
 
-def read(text: str) -> VocabularyFile:
+def read(text: str, progress: Progress) -> VocabularyFile:
+    return from_rows(reported(COLUMNS.read(text), text, progress))
+
+
+def from_rows(rows: Iterable[tuple[int, dict[str, str]]]) -> VocabularyFile:
     concepts: dict[str, Concept] = {}
     repeats = []
-    for line, row in COLUMNS.read(text):
+    for line, row in rows:
         with located(line=line):
             concept = _concept(row)
             if concept.code not in concepts:
@@ -37,48 +50,25 @@ def read(text: str) -> VocabularyFile:
                     "with the other names under “synonyms”.",
                     code=concept.code,
                 )
-    vocabulary = Vocabulary(concepts.values())
     notes = []
     if repeats:
         notes.append(Note("Repeated rows kept once: {count}.", {"count": len(repeats)}, line=repeats[0]))
-    unknown = [code for concept in vocabulary for code in concept.parents if vocabulary.get(code) is None]
-    if unknown:
-        notes.append(
-            Note(
-                "Parents that are not in the table: {count}, such as {code}.",
-                {"count": len(unknown), "code": unknown[0]},
-            )
-        )
-    return VocabularyFile(vocabulary, sum(1 + len(concept.synonyms) for concept in vocabulary), notes)
+    return vocabulary_file(Vocabulary(concepts.values()), notes)
 
 
 def _concept(row: dict[str, str]) -> Concept:
-    code = values.code(row["code"], "code")
-    if "|" in code or values.answer([code], "code") != (code,):
-        raise InputError(
-            "“{code}” cannot be a code: NIL and “|” have their own meaning in answers.", code=code
-        )
+    code = concept_code(row["code"], "code")
     name = values.checked(row["name"], "name", limits.NAME_LENGTH, required=True)
     return Concept(
         code=code,
         name=name,
-        synonyms=_names(row, "synonyms", but=name),
+        synonyms=distinct_names(values.items(row["synonyms"]), "synonyms", name),
         alternative_codes=_codes(row, "alternative_codes", but=code),
         parents=_codes(row, "parents", but=code),
-        readings=_names(row, "reading"),
+        readings=distinct_names(values.items(row["reading"]), "reading"),
         icd10=tuple(
             [values.dotted_icd10(values.checked(item, "icd10")) for item in values.items(row["icd10"])]
         ),
-    )
-
-
-def _names(row: dict[str, str], column: str, but: str = "") -> tuple[str, ...]:
-    return tuple(
-        [
-            values.checked(item, column, limits.NAME_LENGTH)
-            for item in values.items(row[column])
-            if item != but
-        ]
     )
 
 

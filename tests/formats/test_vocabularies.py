@@ -95,7 +95,7 @@ def test_repeated_rows_and_unknown_parents_are_noted():
     result = read_vocabulary(b"code,name,parents\n1,a,9\n1,a,9\n", "v.csv")
     assert [note.render() for note in result.notes] == [
         "v.csv, line 3: Repeated rows kept once: 1.",
-        "v.csv: Parents that are not in the table: 1, such as 9.",
+        "v.csv: Parents that are not in the file: 1, such as 9.",
     ]
 
 

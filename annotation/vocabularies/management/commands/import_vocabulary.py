@@ -7,7 +7,7 @@ from annotation.vocabularies.importing import import_vocabulary
 
 
 class Command(GoiCommand):
-    help = "Import the 支払基金 disease master (zip or txt) or a vocabulary table."
+    help = "Import a disease master (支払基金 or MEDIS), OBO, CTD's MEDIC, MedDRA or a vocabulary table."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
