@@ -127,7 +127,7 @@ def test_query_counts_do_not_grow_with_the_work(cast, round):
 
 def test_a_save_sent_twice_is_one_label_with_the_concepts_own_code(cast, round):
     replies = [save(cast, round, concepts=["C1-OLD"], previous="").json() for _ in range(2)]
-    assert replies == [{"key": "k", "stale": False, "guideline_version": 0}] * 2
+    assert replies == [{"key": "k", "stale": False, "guideline_version": 0, "spans_version": 0}] * 2
     assert list(Label.objects.values_list("answer", "picked_by")) == [("C1", "api")]
 
 
@@ -152,7 +152,10 @@ def test_a_bad_label_is_refused(cast, round, body):
 
 
 def test_a_submitted_document_takes_no_more_labels(cast, round):
-    assert cast.client(cast.alice).post(f"{url_of(cast)}submit/").json() == {"submitted": True}
+    assert cast.client(cast.alice).post(f"{url_of(cast)}submit/").json() == {
+        "submitted": True,
+        "reopened": [],
+    }
     assert save(cast, round, concepts=["C1"]).status_code == 409
     assert set(round.assignments.locked().values_list("annotator", "document__name")) == {
         (cast.alice.pk, "d1")

@@ -114,10 +114,14 @@ async function switchDocument(choose) {
   }
 }
 
+function announceEdit(edited) {
+  setText("spans-changed", say("spansChanged", { name: edited.map(({ name }) => name).join(", ") }));
+  byId("spans-notice").hidden = !edited.length;
+}
+
 /** If the mention on screen is gone, the review opens, so that the next key cannot answer another. */
 function showEditedSpans({ detail: edited }) {
-  setText("spans-changed", say("spansChanged", { name: edited.name }));
-  byId("spans-notice").hidden = false;
+  announceEdit([edited]);
   if (edited !== doc) return;
   showText(doc);
   const place = doc.mentions.indexOf(shown);
@@ -265,6 +269,10 @@ store.arrivals.addEventListener("change", () => {
   chooser.refresh(isReadOnly());
 });
 store.arrivals.addEventListener("spans", showEditedSpans);
+store.arrivals.addEventListener("reopened", ({ detail: returned }) => {
+  announceEdit(returned);
+  if (doc.submitted) switchDocument(() => store.openDocumentsAfter(doc)[0]);
+});
 byId("dismiss-spans").addEventListener("click", () => (byId("spans-notice").hidden = true));
 store.arrivals.addEventListener("verdicts", () => {
   paintAll();

@@ -10,8 +10,8 @@ const FRESH_MS = 30_000;
 const page = location.pathname;
 
 export const concepts = new Map();
-/** Fires "change" when something has arrived from the server, "verdicts" if it changed any, and
- * "spans" with a document whose mentions were edited. */
+/** Fires "change" when something has arrived from the server, "verdicts" if it changed any,
+ * "spans" with a document whose mentions were edited, and "reopened" with those back on the list. */
 export const arrivals = new EventTarget();
 /** Each document's progress, by id and in order. Empty until the list has arrived. */
 export const progress = new Map();
@@ -224,6 +224,7 @@ async function reopen(ids) {
   listing = null;
   await loadProgress();
   await Promise.all(returned.filter((id) => documents.has(id)).map((id) => catchUp(documents.get(id))));
+  arrivals.dispatchEvent(new CustomEvent("reopened", { detail: returned.flatMap((id) => progress.get(id) ?? []) }));
 }
 
 /** Show the server's mentions and verdicts again, except where the person has acted since asking. */
