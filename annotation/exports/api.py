@@ -10,9 +10,10 @@ from rest_framework.request import Request
 
 from annotation.corpus.access import project_view
 from annotation.corpus.models import Member, Role
-from annotation.exports.exporting import LEFT_OUT_HEADER, export_project
+from annotation.exports.exporting import LEFT_OUT_HEADER, LOSSES_HEADER, export_project
 from annotation.exports.formats import FORMATS
 from annotation.exports.subsets import Subset
+from normalizers.formats.writing import LOSSES
 
 
 class ExportSerializer(serializers.Serializer):
@@ -37,7 +38,14 @@ class AnyAccept(DefaultContentNegotiation):
             location=OpenApiParameter.HEADER,
             response=[200],
             description="The mentions left out, by status: `disputed=2, incomplete=5`, or `none`.",
-        )
+        ),
+        OpenApiParameter(
+            LOSSES_HEADER,
+            location=OpenApiParameter.HEADER,
+            response=[200],
+            description="What the format cannot hold: `alternatives=1, group=20`, or `none`. "
+            f"The keys are {', '.join(LOSSES)}.",
+        ),
     ],
 )
 @api_view(["POST"])

@@ -1,15 +1,30 @@
 """The files that a `Dataset` can become. Another format is one writer and one line in `FORMATS`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
 from annotation.exports.dataset import Dataset
 from annotation.exports.history import Record
 from annotation.exports.subsets import Subset
-from normalizers.documents import answer_key
-from normalizers.formats import MENTION_COLUMNS, document_record, mention_rows, write_jsonl, write_table
+from annotation.labelling.models import State
+from normalizers.documents import Document, answer_key
+from normalizers.formats import (
+    MENTION_COLUMNS,
+    bioc,
+    brat,
+    document_record,
+    medtxt,
+    mention_rows,
+    pubtator,
+    write_jsonl,
+    write_table,
+)
 from normalizers.formats.mentions_table import BETWEEN_ANSWERS
+from normalizers.formats.writing import Losses
+from normalizers.formats.xlsx import write_workbook
+
+Table = tuple[list[str], Iterable[Sequence[object]]]
 
 RULING_FIELDS = ("author", "rule", "reason", "guideline_version", "time", "imported")
 LABEL_FIELDS = (
@@ -19,7 +34,7 @@ LABEL_FIELDS = (
 )
 
 
-def _write_jsonl(dataset: Dataset) -> bytes:
+def _write_jsonl(dataset: Dataset, _: Losses) -> bytes:
     def records() -> Iterator[Record]:
         for document, details in dataset.documents:
             record = document_record(document)
@@ -32,11 +47,19 @@ def _write_jsonl(dataset: Dataset) -> bytes:
     return write_jsonl(records())
 
 
-def _write_csv(dataset: Dataset) -> bytes:
+def _write_csv(dataset: Dataset, _: Losses) -> bytes:
+    return write_table(*_table(dataset))
+
+
+def _write_xlsx(dataset: Dataset, _: Losses) -> bytes:
+    return write_workbook(*_table(dataset))
+
+
+def _table(dataset: Dataset) -> Table:
     return _labels_table(dataset) if dataset.subset == Subset.ALL else _mentions_table(dataset)
 
 
-def _mentions_table(dataset: Dataset) -> bytes:
+def _mentions_table(dataset: Dataset) -> Table:
     columns = [*MENTION_COLUMNS, "concept_names", "alternative_names", "answered_by"]
     columns += [*(f"ruling_{field}" for field in RULING_FIELDS), *dataset.provenance, *dataset.extra_columns]
     no_ruling = dict.fromkeys(RULING_FIELDS)
@@ -54,10 +77,10 @@ def _mentions_table(dataset: Dataset) -> bytes:
         for document, details in dataset.documents
         for row, detail in zip(mention_rows(document), details, strict=True)
     )
-    return write_table(columns, rows)
+    return columns, rows
 
 
-def _labels_table(dataset: Dataset) -> bytes:
+def _labels_table(dataset: Dataset) -> Table:
     columns = ["document", "start", "end", "annotator", "concepts", "round", "state", "text", "concept_names"]
     columns += [*LABEL_FIELDS, "candidates", "source", "group", "status", "gold"]
     # A label has an edition and a guideline version of its own.
@@ -88,11 +111,30 @@ def _labels_table(dataset: Dataset) -> bytes:
         for mention, detail in zip(document.mentions, details, strict=True)
         for label in detail["labels"]
     )
-    return write_table(columns, rows)
+    return columns, rows
 
 
 def _key(codes: tuple[str, ...] | None) -> str:
     return "" if codes is None else answer_key(codes)
+
+
+def _corpus(dataset: Dataset, losses: Losses) -> list[Document]:
+    """For the formats that hold one answer a mention, and nobody's own labels."""
+    losses["labels"] += sum(
+        label["state"] != State.UNTOUCHED
+        for _, details in dataset.documents
+        for detail in details
+        for label in detail.get("labels", ())
+    )
+    return [document for document, _ in dataset.documents]
+
+
+def _as_corpus(write: Callable[[Sequence[Document], Losses], bytes]) -> Callable[[Dataset, Losses], bytes]:
+    return lambda dataset, losses: write(_corpus(dataset, losses), losses)
+
+
+def _write_brat(dataset: Dataset, losses: Losses) -> bytes:
+    return brat.write(_corpus(dataset, losses), losses, dataset.name_of)
 
 
 @dataclass(frozen=True)
@@ -100,12 +142,23 @@ class Format:
     title: str
     extension: str
     media_type: str
-    write: Callable[[Dataset], bytes]
+    # It counts in `Losses` whatever the format cannot hold.
+    write: Callable[[Dataset, Losses], bytes]
     # With all labels, a row is an assignment, so a mention that has none cannot appear.
     rows_are_assignments: bool = False
+    # Whether it also holds who answered, the rulings and the provenance.
+    has_history: bool = False
 
 
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    "jsonl": Format("JSON Lines", "jsonl", "application/x-ndjson", _write_jsonl),
-    "csv": Format("CSV (Excel)", "csv", "text/csv; charset=utf-8", _write_csv, rows_are_assignments=True),
+    "jsonl": Format("JSON Lines", "jsonl", "application/x-ndjson", _write_jsonl, has_history=True),
+    "xlsx": Format("Excel", "xlsx", _XLSX, _write_xlsx, rows_are_assignments=True, has_history=True),
+    "csv": Format(
+        "CSV", "csv", "text/csv; charset=utf-8", _write_csv, rows_are_assignments=True, has_history=True
+    ),
+    "bioc": Format("BioC XML", "bioc.xml", "application/xml", _as_corpus(bioc.write)),
+    "brat": Format("brat", "brat.zip", "application/zip", _write_brat),
+    "medtxt": Format("MedTxt XML", "medtxt.xml", "application/xml", _as_corpus(medtxt.write)),
+    "pubtator": Format("PubTator", "pubtator.txt", "text/plain; charset=utf-8", _as_corpus(pubtator.write)),
 }

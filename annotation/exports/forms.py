@@ -7,3 +7,4 @@ from annotation.exports.subsets import Subset
 class ExportForm(forms.Form):
     subset = forms.TypedChoiceField(choices=Subset.choices, coerce=Subset)
     format = forms.ChoiceField(choices=[(name, format.title) for name, format in FORMATS.items()])
+    accept_losses = forms.BooleanField(required=False)

@@ -19,6 +19,7 @@ from annotation.releases.rendering import card_body, card_markdown, card_page
 from annotation.releases.snapshot import Snapshot
 from annotation.releases.splits import SPLITS, split_documents
 from normalizers.formats import write_table
+from normalizers.formats.writing import Losses
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,9 @@ def _data_files(dataset: Dataset, splits: dict[str, str]) -> dict[str, bytes]:
     files = {"data/documents.csv": write_table(columns, rows)}
     for split in SPLITS:
         if documents := [entry for entry in dataset.documents if splits[entry[0].id] == split]:
-            for format in FORMATS.values():
+            for format in (FORMATS["jsonl"], FORMATS["csv"]):
                 files[f"data/{split}.{format.extension}"] = format.write(
-                    replace(dataset, documents=documents)
+                    replace(dataset, documents=documents), Losses()
                 )
     return files
 

@@ -1,14 +1,12 @@
 """Reading and writing files. Formats are told apart by content, never by a file's name.
 
 A further format is a module with `recognise(text)` and `read(text)`, and one line in a list:
-below for vocabularies, in `document_files` for documents.
+in `vocabularies` for vocabularies, in `document_files` for documents.
 """
 
-from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from normalizers.documents import Document, LabelRow
-from normalizers.errors import InputError, Note
 from normalizers.formats import (
     abbreviations_table,
     dictionary_table,
@@ -42,10 +40,6 @@ __all__ = [
     "write_jsonl",
     "write_table",
 ]
-
-Recogniser = Callable[[str], bool]
-
-# The first format that recognises a text reads it.
 
 
 def read_dictionary(data: bytes, name: str, vocabulary: Vocabulary) -> DictionaryFile:

@@ -60,7 +60,7 @@ def read_documents(data: bytes, name: str, vocabulary: Vocabulary | None = None)
 def read_document_files(
     files: Iterable[tuple[bytes, str]], vocabulary: Vocabulary | None = None
 ) -> list[tuple[str, DocumentsFile]]:
-    """Files chosen together, each as content and name. All brat pairs among them give one result, the first."""
+    """Files chosen together, as content and name. Their brat pairs together give the first result."""
     files = list(files)
     paired = brat.own_files([name for _, name in files])
     standoff: dict[str, bytes] = {}

@@ -1,4 +1,4 @@
-"""XML for every format: parsed with no entities, no DTD and bounded nesting, and written so that it reads back."""
+"""XML for every format: read with no entities, no DTD and bounded nesting, and written to read back."""
 
 import re
 from collections.abc import Mapping

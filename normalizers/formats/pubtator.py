@@ -81,9 +81,8 @@ def write(documents: Sequence[Document], losses: Losses) -> bytes:
         name, text = _ID.apply(document.id), blanked(document.text, _UNWRITABLE, losses)
         title, *abstract = _AFTER_TITLE.split(text, maxsplit=1)
         lines += [f"{name}|t|{title}\n", f"{name}|a|{''.join(abstract)}\n"]
-        lines += [
-            f"{name}\t{m.start}\t{m.end}\t{text[m.start : m.end]}\tDisease\t{standoff.answer_cell(m.concepts)}\n"
-            for m in document.mentions
-        ]
+        for mention in document.mentions:
+            start, end, codes = mention.start, mention.end, standoff.answer_cell(mention.concepts)
+            lines.append(f"{name}\t{start}\t{end}\t{text[start:end]}\tDisease\t{codes}\n")
         lines.append("\n")
     return "".join(lines).encode()

@@ -1,18 +1,22 @@
 """Writing a table as an Excel workbook in which every cell is text."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from xml.sax.saxutils import escape
 
 import xlsxwriter
 
 from normalizers.errors import InputError
+from normalizers.formats import values
 from normalizers.formats.mentions_table import FURTHER_TEXT_COLUMNS, TEXT_PIECE
 
 SHEET_ROWS = 1_048_576
 # In UTF-16 units.
 CELL_LENGTH = 32_767
+# Excel spells control characters as _x000D_. xlsxwriter protects text that looks like that, but not where
+# it shares its last underscore with the next escape.
+_MISREAD = re.compile(r"_x[0-9A-Fa-f]{4}(?:_x[0-9A-Fa-f]{4}_|[\x00-\x08\x0b-\x1f\ufffe\uffff])")
 # Fixed, so that the same data gives the same bytes.
 _CREATED = datetime(2000, 1, 1)
 
@@ -36,7 +40,7 @@ def write_workbook(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> 
             cells += further
             width = max(width, len(cells))
         for column, cell in enumerate(cells):
-            if cell and sheet.write_string(number, column, _as_plain_text(cell)):
+            if cell and sheet.write_string(number, column, _checked(cell)):
                 raise InputError(
                     "An Excel sheet holds {rows:,} rows, and a cell {length:,} characters. Export as CSV.",
                     rows=SHEET_ROWS,
@@ -57,8 +61,10 @@ def _pieces(text: str) -> Iterator[str]:
     return (text[start : start + size] for start in range(0, len(text), size))
 
 
-def _as_plain_text(cell: str) -> str:
-    """xlsxwriter takes a string of this shape for its own rich-text XML, and writes it unescaped."""
-    if cell.startswith("<r>") and cell.endswith("</r>"):
-        return f'<r><t xml:space="preserve">{escape(cell)}</t></r>'
+def _checked(cell: str) -> str:
+    if found := _MISREAD.search(cell):
+        raise InputError(
+            "Excel would misread the characters “{text}” in the data. Export as CSV.",
+            text=values.quoted(found[0]),
+        )
     return cell

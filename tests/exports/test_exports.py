@@ -153,7 +153,7 @@ def agreed_project(cast, documents):
     return project
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", [name for name in FORMATS if name != "pubtator"])
 def test_text_and_offsets_come_back_unchanged(cast, format):
     marked = [
         "主訴:\r\n咳嗽\r\n[肺癌]の疑い",
@@ -193,18 +193,41 @@ def test_page_api_and_command_give_the_same_bytes_and_say_what_is_left_out(
 ):
     client, asked = study.client(study.ada), {"subset": subset, "format": format}
     accept = {"Accept": FORMATS[format].media_type}
-    page, api = client.post(PAGE, asked), client.post(API, asked, "application/json", headers=accept)
+    page, api = (
+        client.post(PAGE, asked | {"accept_losses": "on"}),
+        client.post(API, asked, "application/json", headers=accept),
+    )
     call_command("export", project="study", **asked)
     out, err = capsysbinary.readouterr()
     assert page.content == api.content == out != b""
-    assert page["Content-Disposition"] == f'attachment; filename="study-{subset}.{format}"'
+    assert page["Content-Disposition"] == f'attachment; filename="study-{subset}.{FORMATS[format].extension}"'
     assert f"Left out: {api['Goi-Left-Out']}." in err.decode()
     assert AuditEvent.objects.filter(action="export").count() == 3
+
+
+def test_page_api_and_command_say_what_a_format_cannot_hold(study, capsysbinary):
+    client, asked = study.client(study.ada), {"subset": "gold", "format": "brat"}
+    loss = "Mentions written without their alternative answers: 1."
+    page = client.post(PAGE, asked, headers={"Accept-Language": "en"})
+    assert loss in page.text and "Content-Disposition" not in page
+    assert not AuditEvent.objects.filter(action="export").exists()
+    assert "alternatives=1" in client.post(API, asked, "application/json")["Goi-Format-Losses"]
+    call_command("export", project="study", **asked)
+    assert loss in capsysbinary.readouterr().err.decode()
+    assert client.post(PAGE, asked | {"format": "bioc"})["Goi-Format-Losses"] == "none"
+    assert +export(study.project, "all", "bioc").losses == {"labels": 10}
+
+
+def test_all_labels_read_the_same_from_excel_as_from_csv(study):
+    sheet, text = (read_labels(export(study.project, "all", f).content, "f") for f in ("xlsx", "csv"))
+    assert sheet == text != []
 
 
 def test_the_command_writes_a_file_in_the_format_of_its_name(study, tmp_path):
     call_command("export", project="study", output=tmp_path / "gold.CSV")
     assert (tmp_path / "gold.CSV").read_bytes() == export(study.project, "gold", "csv").content
+    with pytest.raises(CommandError, match="Give --format"):
+        call_command("export", project="study", output=tmp_path / "gold.xml")
     with pytest.raises(CommandError, match="no project named"):
         call_command("export", project="none")
 
@@ -239,7 +262,7 @@ def test_an_export_bars_its_reader_only_from_the_rounds_that_it_showed(study):
     assign(round=later, annotators=[study.ada], actor=None)
 
 
-@pytest.mark.parametrize(("subset", "queries"), [("gold", 16), ("all", 19)])
+@pytest.mark.parametrize(("subset", "queries"), [("gold", 17), ("all", 20)])
 def test_the_number_of_queries_does_not_grow_with_the_data(cast, django_assert_num_queries, subset, queries):
     project = agreed_project(cast, [document(f"d{i}", "[肺癌]と[胃癌]") for i in range(50)])
     with django_assert_num_queries(queries):

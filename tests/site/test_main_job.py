@@ -59,7 +59,7 @@ def test_from_upload_to_gold_file(server, visit, tmp_path):
 
     open_tab(admin, "Export")
     with admin.expect_download() as download:
-        admin.get_by_role("form", name="Gold").get_by_role("button", name="JSON Lines").click()
+        admin.get_by_role("form", name="Gold").get_by_role("button", name="Download").click()
     document = json.loads(download.value.path().read_bytes())
     assert [
         (document["text"][m["start"] : m["end"]], m["concept_names"], m["status"])

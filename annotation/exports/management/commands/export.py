@@ -7,6 +7,8 @@ from annotation.corpus.access import project_named
 from annotation.exports.exporting import export_project
 from annotation.exports.formats import FORMATS
 from annotation.exports.subsets import Subset
+from normalizers.errors import InputError
+from normalizers.formats.writing import loss_notes
 
 
 class Command(GoiCommand):
@@ -21,8 +23,7 @@ class Command(GoiCommand):
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *, project: str, subset: str, format: str | None, output: Path | None, **_: Any) -> None:
-        by_suffix = {f".{known.extension}": name for name, known in FORMATS.items()}
-        format = format or by_suffix.get(output.suffix.lower() if output else "", "jsonl")
+        format = format or _format_of(output)
         export = export_project(
             project=project_named(project), actor=None, subset=Subset(subset), format_name=format
         )
@@ -32,3 +33,15 @@ class Command(GoiCommand):
             self.stdout.buffer.write(export.content)
             self.stdout.flush()
         self.say(f"Mentions exported: {export.mentions}. Left out: {export.left_out_text}.")
+        for note in loss_notes(export.losses):
+            self.say(note)
+
+
+def _format_of(output: Path | None) -> str:
+    name = output.name.lower() if output else ""
+    for key, format in FORMATS.items():
+        if name.endswith(f".{format.extension}"):
+            return key
+    if name.endswith((".xml", ".zip")):
+        raise InputError("The file's name does not tell the format. Give --format.")
+    return "jsonl"
