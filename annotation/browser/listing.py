@@ -104,12 +104,12 @@ class Listing:
             # Not matching tells something too, so this covers all that the filter tests.
             submitted = Exists(Assignment.objects.locked().filter(mention=OuterRef("pk")))
             record_seen_among(sight, mentions.filter(Q(standing__isnull=False) | submitted).values("id"))
-        standings = self.project.standings.all()
         if wanted.state == Status.INCOMPLETE:
             mentions = mentions.filter(Q(standing=None) | Q(standing__status=Status.INCOMPLETE))
         elif wanted.state:
-            mentions = mentions.filter(pk__in=standings.filter(status=wanted.state).values("mention"))
+            mentions = mentions.filter(standing__status=wanted.state)
         if code := wanted.concept:
+            standings = self.project.standings.all()
             used = self._using(code, self._work, "answer") | self._using(code, standings, "answers")
             mentions = mentions.filter(pk__in=id_set(used))
         return mentions
