@@ -36,4 +36,4 @@ def _quoted(cell: re.Match[str]) -> str:
 
 
 def _is_comment(row: dict[str, str]) -> bool:
-    return row["name"].startswith("#") or not any(row.values())
+    return row["name"].startswith("#") or set(row.values()) <= {"", "#"}
