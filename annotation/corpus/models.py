@@ -9,7 +9,8 @@ from annotation.vocabularies.models import Edition, Vocabulary
 
 class Project(models.Model):
     class Task(models.TextChoices):
-        LINKING = "linking"
+        LINKING = "linking", _("Link mentions to concepts")
+        REWRITING = "rewriting", _("Rewrite patient text")
 
     slug = models.SlugField(max_length=50, unique=True)
     name = models.CharField(max_length=200)

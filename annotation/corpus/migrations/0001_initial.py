@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('slug', models.SlugField(unique=True)),
                 ('name', models.CharField(max_length=200)),
-                ('task', models.CharField(choices=[('linking', 'Linking')], default='linking', max_length=20)),
+                ('task', models.CharField(choices=[('linking', 'Link mentions to concepts'), ('rewriting', 'Rewrite patient text')], default='linking', max_length=20)),
                 ('guideline_version', models.PositiveIntegerField(default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('edition', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='vocabularies.edition')),
