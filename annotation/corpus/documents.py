@@ -34,6 +34,7 @@ def add_documents(
     new_documents = new_mentions = 0
     without_mentions = []
     for batch in batches(documents):
+        last_id = Document.objects.order_by("id").values_list("id", flat=True).last() or 0
         stored = project.documents.filter(name__in=[document.id for document in batch])
         known = dict(stored.values_list("name", "text"))
         for document in batch:
@@ -46,7 +47,9 @@ def add_documents(
                 )
         fresh = [(d.id, d.source, d.group, d.title, d.text) for d in batch if d.id not in known]
         insert_rows(Document, ["name", "source", "group", "title", "text"], fresh, project=project)
-        ids = dict(stored.values_list("name", "id"))
+        # A range is quicker to ask for than thousands of names.
+        found = stored if known else Document.objects.filter(project=project, id__gt=last_id)
+        ids = dict(found.values_list("name", "id"))
         # Retired spans count as known: importing a file again must not undo an edit.
         known_spans = set(
             Mention.objects.filter(document__in=[ids[name] for name in known]).values_list(

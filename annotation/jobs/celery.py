@@ -1,5 +1,6 @@
 """The Celery app. Its one task takes no arguments, so no text ever reaches the broker."""
 
+import gc
 import logging
 import os
 import threading
@@ -14,12 +15,15 @@ from django.utils import timezone
 from annotation.jobs.held import discard_expired
 from annotation.jobs.models import Worker
 from annotation.jobs.queue import wake_worker
+from annotation.jobs.registry import kinds
 from annotation.jobs.runner import WORKER_SILENCE, due_jobs, recover_abandoned_jobs, run_due, worker_name
 
 logger = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 1
 BEAT_SECONDS = WORKER_SILENCE.total_seconds() / 5
+# Jobs build many objects and few cycles, so Python's default of 700 only costs time.
+ALLOCATIONS_PER_COLLECTION = 50_000
 
 _messages = settings.DATA_DIR / "broker" / "messages"
 _messages.mkdir(parents=True, exist_ok=True)
@@ -81,6 +85,10 @@ def _keep_watch() -> None:
 
 @signals.worker_ready.connect
 def _start_watch(**_: Any) -> None:
+    # The first job need not wait for its code to load, and no job for the collector to walk that code.
+    kinds()
+    gc.freeze()
+    gc.set_threshold(ALLOCATIONS_PER_COLLECTION)
     _beat()
     threading.Thread(target=_keep_watch, daemon=True).start()
 

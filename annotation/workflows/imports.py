@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, cast
 
 from django.db import transaction
+from django.utils.functional import SimpleLazyObject
 
 from annotation.accounts.audit import audit
 from annotation.accounts.models import User
@@ -21,6 +22,7 @@ from normalizers.formats import DocumentsFile, read_labels
 from normalizers.formats.collect import watching
 from normalizers.formats.raw_files import File, read_upload
 from normalizers.formats.raw_layout import Choices
+from normalizers.vocabulary import Vocabulary
 
 READING = translatable("Reading documents")
 STORING = translatable("Storing documents")
@@ -41,8 +43,10 @@ def import_documents(
 ) -> list[Note]:
     # Reading comes first, as annotators' saves wait for the transaction.
     numbers = count(1)
+    # Lazy, because most files need no vocabulary, and loading one takes longer than a small import.
+    vocabulary = cast(Vocabulary, SimpleLazyObject(lambda: project.catalogue.vocabulary))
     with watching(lambda: progress(next(numbers), 0, READING)):
-        read = read_upload(files, choices or Choices())
+        read = read_upload(files, choices or Choices(), vocabulary)
     notes = [note for _, content in read for note in content.notes]
     for name, content in read:
         _resolve_codes(project, content.documents, name)

@@ -109,9 +109,10 @@ def add_mention(document: Document, mention: Mention) -> None:
             found=values.quoted(found),
         )
     mention.text = found
-    values.checked(mention.certainty, "certainty")
-    values.checked(mention.status, "status")
-    values.checked(mention.nil_reason, "nil_reason", limits.NAME_LENGTH)
+    if mention.certainty or mention.status or mention.nil_reason:
+        values.checked(mention.certainty, "certainty")
+        values.checked(mention.status, "status")
+        values.checked(mention.nil_reason, "nil_reason", limits.NAME_LENGTH)
     document.mentions.append(mention)
     _check_mention_count(document)
 

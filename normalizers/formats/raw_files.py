@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from normalizers.documents import Document
 from normalizers.errors import InputError, Note
 from normalizers.formats import (
+    doccano,
     labels_table,
     limits,
     mentions_table,
@@ -27,6 +28,7 @@ from normalizers.formats.results import DocumentsFile
 from normalizers.formats.source import archive_members, file_text, is_workbook, located
 from normalizers.formats.table import Columns, heading_key
 from normalizers.formats.workbook import Workbook
+from normalizers.vocabulary import Vocabulary
 
 File = tuple[bytes, str]
 
@@ -79,7 +81,9 @@ def raw_files(files: Iterable[File], choices: Choices) -> Iterator[RawFile]:
     )
 
 
-def read_upload(files: Iterable[File], choices: Choices) -> list[tuple[str, DocumentsFile]]:
+def read_upload(
+    files: Iterable[File], choices: Choices, vocabulary: Vocabulary | None = None
+) -> list[tuple[str, DocumentsFile]]:
     """Each file's name and content."""
     annotated, read, empty = [], [], []
     for file in _sorted_out(files, choices):
@@ -94,7 +98,7 @@ def read_upload(files: Iterable[File], choices: Choices) -> list[tuple[str, Docu
         content.notes = [replace(note, file=file.name) for note in content.notes]
         read.append((file.name, content))
     if annotated:
-        read += read_document_files(annotated)
+        read += read_document_files(annotated, vocabulary)
     if not read:
         raise InputError("The file holds no documents.")
     if empty:
@@ -155,10 +159,20 @@ def _unpacked(files: Iterable[File]) -> Iterator[tuple[bytes, str, str]]:
                 )
             if any(archive_members(content) is not None for content in members.values()):
                 raise InputError("The archive holds another archive. Unpack it first.")
+            if _is_from_doccano(members):
+                yield data, name, name
+                continue
         tops = {path.partition("/")[0] for path in members}
         folder = f"{tops.pop()}/" if len(tops) == 1 else ""
         for path, content in sorted(members.items()):
             yield content, f"{name}/{path}", path.removeprefix(folder)
+
+
+def _is_from_doccano(members: dict[str, bytes]) -> bool:
+    """Its files, one for each person, must be read together."""
+    if not all(name.lower().endswith(".jsonl") for name in members):
+        return False
+    return any(doccano.recognise(file_text(data)) for data in members.values() if data.strip())
 
 
 def _head(text: str) -> str:

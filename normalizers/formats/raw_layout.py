@@ -128,7 +128,8 @@ def _text(layout: Layout, columns: list[list[str]]) -> list[int]:
         if len(named) > 1:
             layout.doubts.append(WHICH_TEXT)
         return named
-    if named or not stands_out:
+    is_detail = any(longest in positions(layout.headings, keys) for keys in DETAILS.values())
+    if named or is_detail or not stands_out:
         layout.doubts.append(WHICH_TEXT)
     return [longest]
 

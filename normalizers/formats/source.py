@@ -28,14 +28,24 @@ MASTER_FILE = re.compile(r"(^|/)b_\d+\.(txt|csv)$", re.IGNORECASE)
 SYSTEM_FILE = re.compile(r"(^|/)(__MACOSX/|\.(?!\.?/)|~\$|Thumbs\.db$|desktop\.ini$)")
 
 
-@contextmanager
-def located(*, file: str = "", line: int | None = None) -> Iterator[None]:
-    """Give any `InputError` from this block the parts of its place that it lacks."""
-    try:
-        yield
-    except InputError as error:
-        error.note = replace(error.note, file=error.note.file or file, line=error.note.line or line)
-        raise
+class located:
+    """Give any `InputError` from this block the parts of its place that it lacks.
+
+    A class, because it is entered for every row and a generator costs several times as much.
+    """
+
+    __slots__ = ("file", "line")
+
+    def __init__(self, *, file: str = "", line: int | None = None) -> None:
+        self.file, self.line = file, line
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, InputError):
+            note = error.note
+            error.note = replace(note, file=note.file or self.file, line=note.line or self.line)
 
 
 def file_text(data: bytes, encodings: Sequence[str] = ENCODINGS) -> str:

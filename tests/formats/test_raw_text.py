@@ -103,3 +103,13 @@ def test_any_text_survives_a_table():
     for separator in ",\t;":
         data = table([["id", "text"], *enumerate(texts)], separator)
         assert [d.text for d in read(data)] == texts
+
+
+def test_a_table_without_its_text_column_is_refused():
+    with pytest.raises(InputError, match="--text-column"):
+        read(table([["id", "source", "patient_id"], *(row[:3] for row in ROWS)]))
+
+
+def test_brat_pairs_and_raw_reports_may_share_a_zip():
+    data = zipped({"a.txt": "右肺癌", "a.ann": "T1\tDisease 1 3\t肺癌\n", "b.txt": "黄疸。"})
+    assert {d.id: len(d.mentions) for d in read(data, "x.zip")} == {"a": 1, "b": 0}
