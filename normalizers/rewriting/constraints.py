@@ -31,7 +31,7 @@ def appears(phrase: str, text: str) -> bool:
     after = f"(?!{_LETTER})" if re.match(_LETTER, folded[-1:]) else ""
     if folded and re.search(before + re.escape(folded) + after, fold(text)):
         return True
-    # Folding reads a word's neighbours (がん in はいがん), which must not hide a phrase that is there as typed.
+    # Folding reads a word's neighbours (がん in はいがん), and must not hide a phrase that is there.
     return not (before or after) and bool(phrase) and phrase in text
 
 

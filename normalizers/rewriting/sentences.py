@@ -35,7 +35,9 @@ def _cuts(text: str, keep_whole: Sequence[Span]) -> Iterator[int]:
     for match in _ENDS.finditer(text):
         cut = match.end()
         before = text[max(0, cut - 12) : cut]
-        if not (protected[cut] or _ABBREVIATED.search(before) or _UNFINISHED.search(before)):
+        # After a quotation, と carries the sentence on.
+        quoted = text[cut - 1] in _CLOSERS and text.startswith(("と", "って"), cut)
+        if not (protected[cut] or quoted or _ABBREVIATED.search(before) or _UNFINISHED.search(before)):
             yield cut
 
 
