@@ -29,8 +29,10 @@ def server(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    # A busy machine is slow, not wrong.
+    expect.set_options(timeout=20_000)
     path = os.environ.get("GOI_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium on PATH or in GOI_CHROMIUM")

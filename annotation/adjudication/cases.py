@@ -108,7 +108,7 @@ def _case(
         "start": mention.start,
         "end": mention.end,
         "text": mention.text,
-        "certainty": mention.certainty,
+        "certainty": mention.certainty_label,
         "status": status.value,
         "form": f"{form_of(mention.text):x}",
         "queues": [QUEUE_OF[status].value] if gold or evidence.decidable_rounds else [],

@@ -103,7 +103,7 @@ def pattern_rows(sight: Sight, pair: Pair, mention_ids: Sequence[int]) -> list[d
                 "source": document.source,
                 "text": mention.text,
                 **context_of(mention, document.text, CONTEXT_REACH),
-                "certainty": mention.certainty,
+                "certainty": mention.certainty_label,
                 "reopened": standing_of(found).reopened is not None,
                 "flagged": pk in flagged,
                 "comments": sorted(remarks[pk]),

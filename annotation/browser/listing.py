@@ -74,8 +74,8 @@ class Listing:
             mentions = mentions.filter(pk__in=mentions_matching(self.project, wanted.q))
         if wanted.source:
             mentions = mentions.filter(document__in=self.project.documents.filter(source=wanted.source))
-        mentions = self._own(mentions, wanted) if self.own_only else self._everyones(mentions, wanted)
-        return mentions.order_by("document", "start", "end").values_list("id", flat=True)
+        visible = self._own(mentions, wanted) if self.own_only else self._everyones(mentions, wanted)
+        return visible.order_by("document", "start", "end").values_list("id", flat=True)
 
     def _own(self, mentions: QuerySet[Mention], wanted: Filter) -> QuerySet[Mention]:
         work = self._work if wanted.state or wanted.concept else self._assigned
@@ -129,7 +129,7 @@ class Listing:
     def rows(self, mention_ids: Sequence[int]) -> list[Row]:
         mentions = Mention.objects.in_bulk(mention_ids)
         documents = Document.objects.in_bulk({mention.document_id for mention in mentions.values()})
-        rows = {}
+        rows: dict[int, Any] = {}
         for pk in mention_ids:
             mention = mentions[pk]
             document = documents[mention.document_id]

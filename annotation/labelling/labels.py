@@ -122,7 +122,7 @@ def submit_document(
     own = Assignment.with_withdrawn.not_left().filter(
         round=round, annotator=member.user, document=document_id
     )
-    rows = list(own.values_list("id", "mention", "amended", "state", "locked_at", "withdrawn_at", named=True))
+    rows = [*own.values_list("id", "mention", "amended", "state", "locked_at", "withdrawn_at", named=True)]
     if not rows:
         raise Http404
     unlocked = [row for row in rows if not (row.locked_at or row.withdrawn_at)]

@@ -23,7 +23,7 @@ def newer_edition(project: Project, *, pk: int | None = None, label: str | None 
     newer = project.edition.newer()
     if pk is None and label is None:
         return newer.last()
-    if edition := (newer.filter(pk=pk) if label is None else newer.filter(label=label)).last():
+    if edition := (newer.filter(pk=pk or 0) if label is None else newer.filter(label=label)).last():
         return edition
     raise Refusal(
         "The project is on {edition}, and can only move to a later edition of that vocabulary.",

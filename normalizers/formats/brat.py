@@ -92,7 +92,7 @@ def _annotations(text: str, file: str, vocabulary: Vocabulary | None) -> list[An
             fragments = list(zip(numbers[::2], numbers[1::2], strict=True))
             found[entity[1]] = Annotation(entity[2], fragments, entity[4], Mention(0, 0, ""), line, file)
         elif content[0] in "NAM" and len(words) >= (4 if content[0] == "N" else 3):
-            about.append((line, *words[:3], words[3] if len(words) > 3 else ""))
+            about.append((line, words[0], words[1], words[2], words[3] if len(words) > 3 else ""))
         else:
             raise InputError(
                 "This is not a line of brat's standoff format, or its id repeats.", file=file, line=line

@@ -67,7 +67,10 @@ def test_a_composite_is_offered_as_its_parts(linker):
 
 def test_gold_teaches_a_convention_and_a_new_fit_forgets_it(linker, vocabulary):
     marked = "本日は[ふわふわ感]を訴えた。"
-    assert best(linker.fit(lessons(vocabulary, "[ふわふわ感]が続く。", "パーキンソン病")), marked) == "パーキンソン病"
+    assert (
+        best(linker.fit(lessons(vocabulary, "[ふわふわ感]が続く。", "パーキンソン病")), marked)
+        == "パーキンソン病"
+    )
     assert best(linker.fit([]), marked) != "パーキンソン病"
 
 

@@ -1,5 +1,6 @@
 """Steps that people take in the browser, for tests that go from start to finish."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -53,3 +54,10 @@ def pick_by_search(page, mention, name):
     page.keyboard.press("/")
     page.keyboard.insert_text(name)
     page.keyboard.press("Enter")
+
+
+def download_gold(admin):
+    open_tab(admin, "Export")
+    with admin.expect_download() as download:
+        admin.get_by_role("form", name="Gold").get_by_role("button", name="Download").click()
+    return [json.loads(line) for line in download.value.path().read_bytes().splitlines()]

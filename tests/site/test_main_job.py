@@ -1,12 +1,19 @@
 """The whole job in a browser, with four accounts, against a running `goi serve`."""
 
-import json
 import re
 
 from playwright.sync_api import expect
 
 from tests.server import ROOT, wait_until
-from tests.site.team import create_project, first_admin, invite, open_tab, pick_by_search, upload
+from tests.site.team import (
+    create_project,
+    download_gold,
+    first_admin,
+    invite,
+    open_tab,
+    pick_by_search,
+    upload,
+)
 
 MEDTXT = """<?xml version="1.0" encoding="utf-8"?>
 <root><metadata><name>MedTxt-CR</name></metadata><articles><article id="c1" title="架空の症例">
@@ -57,10 +64,7 @@ def test_from_upload_to_gold_file(server, visit, tmp_path):
     judy.keyboard.press("1" if "肺腫瘍" in judy.locator("#sides > *").first.inner_text() else "2")
     expect(judy.locator("#end")).to_be_visible()
 
-    open_tab(admin, "Export")
-    with admin.expect_download() as download:
-        admin.get_by_role("form", name="Gold").get_by_role("button", name="Download").click()
-    document = json.loads(download.value.path().read_bytes())
+    [document] = download_gold(admin)
     assert [
         (document["text"][m["start"] : m["end"]], m["concept_names"], m["status"])
         for m in document["mentions"]
