@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.corpus.models import Role
+from annotation.corpus.models import Project, Role
 from annotation.vocabularies.models import Edition
 
 
@@ -16,6 +16,12 @@ class ProjectForm(forms.Form):
     )
     edition = forms.ModelChoiceField(
         Edition.objects.select_related("vocabulary").order_by("-id"), label=_("Vocabulary"), empty_label=None
+    )
+    task = forms.ChoiceField(
+        label=_("Task"),
+        choices=Project.Task.choices,
+        required=False,
+        help_text=_("Rewriting adds a step after linking: each sentence is put into standard terms."),
     )
 
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.corpus.models import Document, Invitation, Role
+from annotation.corpus.models import Document, Invitation, Project, Role
 from annotation.vocabularies.api import EditionSerializer
 from annotation.vocabularies.importing import MAX_NAME_LENGTH
 
@@ -10,6 +10,7 @@ from annotation.vocabularies.importing import MAX_NAME_LENGTH
 class ProjectSerializer(serializers.Serializer[Any]):
     slug = serializers.CharField(source="project.slug")
     name = serializers.CharField(source="project.name")
+    task = serializers.ChoiceField(Project.Task.choices, source="project.task")
     edition = EditionSerializer(source="project.edition")
     role = serializers.ChoiceField(Role.choices, help_text="Your role in it.")
 
@@ -18,6 +19,7 @@ class NewProjectSerializer(serializers.Serializer[None]):
     slug = serializers.CharField(max_length=50)
     name = serializers.CharField(max_length=200, default="", allow_blank=True)
     vocabulary = serializers.CharField(max_length=MAX_NAME_LENGTH, help_text="Its newest edition is used.")
+    task = serializers.ChoiceField(Project.Task.choices, default=Project.Task.LINKING.value)
 
 
 class MemberSerializer(serializers.Serializer[Any]):

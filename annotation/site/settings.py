@@ -31,6 +31,7 @@ GOI_APPS = [
     "agreement",
     "disagreements",
     "termmap",
+    "rewriting",
     "exports",
     "releases",
     "workflows",
