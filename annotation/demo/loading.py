@@ -13,6 +13,7 @@ from annotation.common.commands import read_file
 from annotation.corpus.access import member_of
 from annotation.corpus.models import Member, Project, Role
 from annotation.corpus.projects import create_project
+from annotation.demo.blog import load_blog
 from annotation.demo.sequel import carry_on
 from annotation.guidelines.starter import add_starter_rules
 from annotation.labelling.labels import Draft, save_label, submit_document
@@ -70,6 +71,7 @@ def load_demo() -> Project:
     main = open_round(project=project, name="本ラウンド", mentions=rest, **team)
     _replay(main, read_labels(*read_file(FIXTURES / "main.csv")))
     carry_on(member_of(User.objects.get(username="demo-takahashi"), SLUG), member_of(admin, SLUG))
+    load_blog(FIXTURES / "blog.txt", project)
     return project
 
 

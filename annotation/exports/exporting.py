@@ -1,6 +1,7 @@
 """The one export, which the page, the API and the command all call."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db import transaction
 from django.http import HttpResponse
@@ -75,23 +76,22 @@ def export_project(
         mentions=len(dataset.mention_ids),
         left_out={why: count for why in (*Status.values, RETIRED_CODE) if (count := dataset.left_out[why])},
     )
-    with transaction.atomic():
-        # Asked again under the lock: the person may have been given work while the file was written.
-        project.lock()
-        sight = Sight(project, actor)
-        sight.require_everything()
-        if subset == Subset.ALL:
-            sight.record_seen()
-        elif project.rounds.filter(closed_at=None).exists():
-            for mention_ids in batches(dataset.mention_ids):
-                sight.record_seen(mention_ids)
-        audit(
-            "export",
-            actor=actor,
-            project=project.slug,
-            subset=subset.value,
-            format=format_name,
-            mentions=export.mentions,
-            left_out=export.left_out,
-        )
+    seen = None if subset == Subset.ALL else dataset.mention_ids
+    counts = {"mentions": export.mentions, "left_out": export.left_out}
+    hand_over(project, actor, seen, subset=subset.value, format=format_name, **counts)
     return export
+
+
+@transaction.atomic
+def hand_over(project: Project, actor: User | None, mention_ids: list[int] | None, **detail: Any) -> None:
+    """Record that the person gets the answers to these mentions, or with None to all."""
+    # Asked again under the lock: the person may have been given work while the file was written.
+    project.lock()
+    sight = Sight(project, actor)
+    sight.require_everything()
+    if mention_ids is None:
+        sight.record_seen()
+    elif project.rounds.filter(closed_at=None).exists():
+        for batch in batches(mention_ids):
+            sight.record_seen(batch)
+    audit("export", actor=actor, project=project.slug, **detail)

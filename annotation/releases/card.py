@@ -81,7 +81,9 @@ def build_card(
             [version if rules else _("The project has no rule in force.")],
             rules=[_card_rule(rule) for rule in rules],
         ),
-        Section(_("Files in the zip"), facts=_files()),
+        Section(
+            _("Files in the zip"), facts=_files(with_rewrites=options.with_text and bool(snapshot.pairs))
+        ),
     ]
     return Card(f"{people.within(snapshot.project.name)} {options.name}", options.language, sections)
 
@@ -140,10 +142,12 @@ def _card_rule(rule: ShownRule) -> CardRule:
     return CardRule(f"{rule.number}. {rule.title}", rule.body, rule.html, lines)
 
 
-def _files() -> list[tuple[str, str]]:
+def _files(*, with_rewrites: bool) -> list[tuple[str, str]]:
+    rewrites = [("rewrites/", _("Each split's approved sentences, rewrites and constraints."))]
     return [
         ("data/", _("Each split as JSON Lines and CSV. Offsets count code points, end exclusive.")),
         ("data/documents.csv", _("Each document's split, and the SHA-256 of its text in UTF-8.")),
+        *(rewrites if with_rewrites else []),
         ("tables/", _("Each table of this card as CSV and LaTeX.")),
         ("release.json", _("The settings of this release.")),
         ("SHA256SUMS", _("The checksum of every other file.")),

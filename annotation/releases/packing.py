@@ -8,6 +8,7 @@ from datetime import datetime
 
 import orjson
 
+from annotation.exports import rewrites
 from annotation.exports.dataset import Dataset
 from annotation.exports.formats import FORMATS
 from annotation.releases.card import build_card
@@ -18,6 +19,7 @@ from annotation.releases.redaction import redact_dataset, rule_without_names, ru
 from annotation.releases.rendering import card_body, card_markdown, card_page
 from annotation.releases.snapshot import Snapshot
 from annotation.releases.splits import SPLITS, split_documents
+from annotation.rewriting.pairs import Pair
 from normalizers.formats import write_table
 from normalizers.formats.writing import Losses
 
@@ -34,7 +36,12 @@ def pack(snapshot: Snapshot, options: Options, people: People) -> Package:
     """Redacts the snapshot's data in place, which spares a copy of a large project."""
     dataset, rules = snapshot.dataset, snapshot.guideline.rules
     documents = [document for document, _ in dataset.documents]
-    splits = split_documents(documents, options.shares, options.seed, dataset.other_documents)
+    # A rewrite is clinical text too. Its document needs a split even if it has no gold mention.
+    pairs = snapshot.pairs if options.with_text else []
+    rewritten = {pair.document for pair in pairs}
+    only_rewritten = [document for document in dataset.other_documents if document.id in rewritten]
+    others = [document for document in dataset.other_documents if document.id not in rewritten]
+    splits = split_documents([*documents, *only_rewritten], options.shares, options.seed, others)
     texts = [text for rule in rules for text in texts_of(rule)]
     quotations = Quotations(texts, [*documents, *dataset.other_documents])
     held: set[str] = set()
@@ -57,6 +64,7 @@ def pack(snapshot: Snapshot, options: Options, people: People) -> Package:
     body = card_body(card)
     files = {"README.md": card_markdown(card).encode(), "card.html": card_page(card, body).encode()}
     files |= _data_files(dataset, splits)
+    files |= _rewrite_files(pairs, splits, people)
     for table in card.tables:
         files[f"tables/{table.key}.csv"] = table.as_csv()
         files[f"tables/{table.key}.tex"] = table.as_latex().encode()
@@ -77,6 +85,16 @@ def _data_files(dataset: Dataset, splits: dict[str, str]) -> dict[str, bytes]:
                     replace(dataset, documents=documents), Losses()
                 )
     return files
+
+
+def _rewrite_files(pairs: list[Pair], splits: dict[str, str], people: People) -> dict[str, bytes]:
+    named = [replace(p, writer=people.name(p.writer), reviewer=people.name(p.reviewer)) for p in pairs]
+    return {
+        f"rewrites/{split}.{extension}": write(own)
+        for split in SPLITS
+        if (own := [pair for pair in named if splits[pair.document] == split])
+        for extension, (write, _) in rewrites.FORMATS.items()
+    }
 
 
 def _zip(files: dict[str, bytes], time: datetime) -> bytes:

@@ -18,6 +18,7 @@ from annotation.exports.subsets import Subset
 from annotation.guidelines.reading import Guideline, guideline_for
 from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Assignment, Round, State
+from annotation.rewriting.pairs import Pair, approved_pairs
 from annotation.suggestions.evaluating import Evaluation
 from annotation.suggestions.report import stored_report
 
@@ -64,6 +65,8 @@ class Snapshot:
     example_documents: set[str]
     # The ids of the documents in which each surface form is or was a mention.
     surface_forms: dict[str, set[str]]
+    # The approved sentences of a rewriting project.
+    pairs: list[Pair]
 
 
 def take_snapshot(project: Project, subset: Subset, progress: Progress) -> Snapshot:
@@ -84,7 +87,8 @@ def take_snapshot(project: Project, subset: Subset, progress: Progress) -> Snaps
         surface_forms: dict[str, set[str]] = {}
         for text, name in project.mentions.values_list("text", "document__name"):
             surface_forms.setdefault(text, set()).add(name)
-    return Snapshot(project, taken_at, dataset, guideline, rounds, evaluation, quoted, surface_forms)
+        pairs = approved_pairs(project)
+    return Snapshot(project, taken_at, dataset, guideline, rounds, evaluation, quoted, surface_forms, pairs)
 
 
 def _figures(round: Round, sight: Sight) -> RoundFigures:

@@ -198,11 +198,10 @@ class Columns:
         return positions
 
 
-def write_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """CSV for Excel: UTF-8 with a byte order mark, in which no cell runs as a formula. "
-    "None is an empty cell."""
+def write_table(columns: Sequence[str], rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
+    """For Excel: UTF-8 with a byte order mark, in which no cell runs as a formula. None is an empty cell."""
     output = io.StringIO(newline="")
-    writer = csv.writer(output)
+    writer = csv.writer(output, delimiter=separator)
     writer.writerow(map(_inert, columns))
     writer.writerows(map(_inert, row) for row in rows)
     return output.getvalue().encode("utf-8-sig")

@@ -15,7 +15,7 @@ DOORS = {
     "otto": "home account revoke_token api_projects api_schema",
     "alice": """project work work_rules guideline guideline_versions guideline_version api_guideline
         guideline_changes api_search api_related api_link api_rounds mentions api_mentions""",
-    "judy": """disagreements round_mentions api_disagreements term_map
+    "judy": """rewriting_report disagreements round_mentions api_disagreements term_map
         pattern undo_pattern mention_history next_form api_disputed_patterns api_pattern_cases
         api_pattern_ruling api_undo_pattern api_mention_history api_mention_comments
         adjudicate api_cases api_case api_ruling api_undo_ruling dashboard round_dashboard api_agreement
@@ -25,7 +25,7 @@ DOORS = {
     "ada": """members change_member revoke_invitation documents document import_documents import_labels
         rounds round close_round export job api_job api_members api_member api_invitations api_invitation
         api_documents api_document api_import_documents api_import_labels api_round_annotators
-        api_close_round reassign_round api_reassign_round
+        export_rewrites api_export_rewrites api_close_round reassign_round api_reassign_round
         releases release_card download_release api_releases api_download_release
         upgrade api_upgrade api_export project_term_lists remove_project_term_list
         api_project_term_lists api_project_term_list""",
