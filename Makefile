@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint messages pins
+.PHONY: run test test-rewrite lint messages pins
 
 run: .venv/installed
 	$(BIN)/goi serve --demo $(ARGS)
 
 test: lint
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+# In an environment of its own, so that torch never enters .venv. Downloads the models that it tests.
+test-rewrite: .venv-rewrite/installed
+	GOI_TEST_REWRITE=1 .venv-rewrite/bin/pytest tests/rewriting_model/test_real_models.py $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -34,4 +38,10 @@ $(BIN)/python:
 
 .venv/installed-dev: requirements-dev.txt .venv/installed
 	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+.venv-rewrite/installed: requirements-rewrite.txt requirements.txt requirements-dev.txt pyproject.toml
+	$(PYTHON) -m venv .venv-rewrite
+	.venv-rewrite/bin/pip install --quiet --constraint requirements.txt --constraint requirements-dev.txt \
+		--requirement requirements-rewrite.txt --editable '.[rewrite]' pytest pytest-django
 	touch $@

@@ -48,10 +48,10 @@ class _CachedDecoder:
         output = self._network(
             encoder_outputs=(self._encoded.expand(len(prefixes), -1, -1),),
             decoder_input_ids=torch.tensor([prefix[-1:] or self._opening for prefix in prefixes]),
-            past_key_values=self._cache,
+            cache=self._cache,
             use_cache=True,
         )
-        self._cache = output.past_key_values
+        self._cache = output.cache
         rows = output.logits[:, -1].log_softmax(-1).numpy()[:, : self._known]
         rows[:, self._silent] = -np.inf
         return rows
