@@ -74,7 +74,7 @@ class DraftModel(models.Model):
 
 
 class ModelDraft(models.Model):
-    """On offer only while the sentence's constraints and the project's model are the ones it was made with."""
+    """On offer only while the sentence's constraints and the project's model stay the same."""
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="model_drafts", db_index=False)
     start = models.PositiveIntegerField()

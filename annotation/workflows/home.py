@@ -11,6 +11,7 @@ from annotation.corpus.models import Member, Role
 from annotation.jobs.models import Job
 from annotation.labelling.blindness import Sight
 from annotation.labelling.models import Assignment, State
+from annotation.rewriting.sheets import worked_on
 
 RECENT_JOBS = 5
 
@@ -39,6 +40,7 @@ def project_page(request: HttpRequest, member: Member) -> HttpResponse:
     }
     if member.is_admin:
         context["newer_edition"] = project.edition.newer().last()
+        context["has_rewrites"] = not sight.is_blind and worked_on(project).exists()
     if member.adjudicates and not sight.is_blind:
         counts = status_counts(project)
         context |= {

@@ -14,7 +14,9 @@ DOORS = {
     "anyone": "sign_in sign_out sign_in_link invitation set_language",
     "otto": "home account revoke_token api_projects api_schema",
     "alice": """project work work_rules guideline guideline_versions guideline_version api_guideline
-        guideline_changes api_search api_related api_link api_rounds mentions api_mentions""",
+        guideline_changes api_search api_related api_link api_rounds mentions api_mentions
+        rewriting rewrite rewrite_next api_rewriting api_rewrite_next api_sentences api_check_rewrite
+        api_revise_sentence api_merge_sentences api_split_sentence""",
     "judy": """rewriting_report disagreements round_mentions api_disagreements term_map
         pattern undo_pattern mention_history next_form api_disputed_patterns api_pattern_cases
         api_pattern_ruling api_undo_pattern api_mention_history api_mention_comments
@@ -30,7 +32,7 @@ DOORS = {
         upgrade api_upgrade api_export project_term_lists remove_project_term_list
         api_project_term_lists api_project_term_list""",
     "root": """users change_user vocabularies edition create_project api_vocabularies term_lists
-        icd10_titles api_icd10_titles
+        icd10_titles api_icd10_titles rewriting_model api_rewriting_model
         remove_term_list api_term_lists api_term_list""",
     # Open to the person whose work it is, whatever their role, and to nobody else.
     "owner": "workbench api_label api_work api_work_document api_work_advice api_work_submit",
