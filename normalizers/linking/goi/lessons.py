@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from normalizers.linking.goi import quirks
 from normalizers.linking.goi.batch import Batch, in_threads, portions
@@ -81,8 +81,8 @@ def tuned_weights(everything: Batch, starter: Starter, prior: Prior) -> Weights:
         held_out = [everything.scenes[scene] for scene in chosen[folds[chosen] == fold]]
         parts += lists_of(held_out, knowledge, starter.names)
     lists = Lists.join([lists for lists, _ in parts])
-    marks = vstack([marks for _, marks in parts], format="csr")
-    del parts
+    marks = [marks for _, marks in parts]
+    del parts, knowledge
     has_context = lists.features[lists.starts, starter.names.index("has_context")] > 0
     count = len(lists.starts)
     weights = train(

@@ -1,7 +1,7 @@
 """A project's own leanings, as one weight for each concept, gram and exchange, on top of the network."""
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from normalizers.linking.goi import grams
 from normalizers.linking.goi.batch import Batch
@@ -42,14 +42,17 @@ def _side_by_side(parts: list[csr_array]) -> csr_array:
     return csr_array((joined.data, joined.indices % SIZE, joined.indptr), shape=parts[0].shape)
 
 
-def fit(marked: csr_array, chance: np.ndarray, starts: np.ndarray, right: np.ndarray) -> np.ndarray:
+def fit(pieces: list[csr_array], chance: np.ndarray, starts: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The weights that best correct the network's `chance`, under a ridge penalty."""
     from scipy.optimize import minimize
 
     none = np.maximum(1 - np.add.reduceat(chance, starts), 1e-6)
     live = (chance > LEAST_CHANCE) | right
     lists = (np.searchsorted(starts, np.arange(len(chance)), "right") - 1)[live]
-    marked, chance, right = marked[live], chance[live].astype(float), right[live]
+    # Cut down before they are joined, as all of a large fit's marks take hundreds of megabytes.
+    masks = np.split(live, np.cumsum([piece.shape[0] for piece in pieces])[:-1])
+    marked = vstack([piece[mask] for piece, mask in zip(pieces, masks, strict=True)], format="csr")
+    chance, right = chance[live].astype(float), right[live]
     is_used = np.bincount(marked.indices, minlength=SIZE) > 0
     used, columns = np.flatnonzero(is_used), (np.cumsum(is_used, dtype=np.int32) - 1)[marked.indices]
     marked = csr_array((marked.data.astype(float), columns, marked.indptr), shape=(len(chance), len(used)))
