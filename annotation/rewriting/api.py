@@ -89,7 +89,8 @@ def check(request: Request, member: Member, document_id: int) -> Response:
     sentence = sheet.sentence(asked["start"], asked["end"])
     met = [is_met(constraint, asked["text"]) for constraint in sentence.constraints]
     diff = [list(piece) for piece in text_diff(sentence.text, asked["text"])]
-    return Response({"version": sentence.version, "met": met, "diff": diff})
+    constraints = [constraint._asdict() for constraint in sentence.constraints]
+    return Response({"constraints": constraints, "met": met, "diff": diff})
 
 
 @extend_schema(

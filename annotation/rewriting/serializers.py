@@ -89,7 +89,7 @@ class SheetPageSerializer(s.Serializer[Any]):
 
 
 class RewriteCheckSerializer(s.Serializer[Any]):
-    version = s.CharField()
+    constraints = RewriteConstraintSerializer(many=True)
     met = s.ListField(child=s.BooleanField(), help_text="For each of the sentence's constraints.")
     diff = s.ListField(
         child=s.ListField(child=s.CharField()), help_text="Pairs of same, removed or added, and text."

@@ -34,7 +34,7 @@ function show(sentence) {
   drawList(sentences, current, isUnsaved);
   drawSentence(current);
   drawDrafts(current, kind);
-  drawCheck(current, null);
+  drawCheck(current.constraints, null);
   drawSaveState();
   box.focus();
   check();
@@ -46,10 +46,8 @@ async function check() {
   const result = await api(`${setup.url}check/`, { ...spanOf(current), text: box.value })
     .then((response) => (response.ok ? response.json() : null))
     .catch(() => null);
-  // Another version may have other constraints than those on screen.
-  const usable = result?.version === current.version ? result : null;
-  if (turn === checks) drawCheck(current, usable);
-  return usable;
+  if (turn === checks) drawCheck((result ?? current).constraints, result);
+  return result;
 }
 
 function edited(composing = false) {

@@ -87,13 +87,13 @@ export function drawDrafts(sentence, kind) {
 }
 
 /** `result` is null until the server has judged the text. */
-export function drawCheck(sentence, result) {
+export function drawCheck(constraints, result) {
   const item = (constraint, i) => {
     const [tone, sign, word] = !result ? ["", "…", words.unchecked] : result.met[i] ? ["success", "✓", words.met] : ["error", "✗", words.unmet];
     const spoken = el("span", { class: "visually-hidden" }, ` (${word})`);
     return el("li", {}, badge(tone, el("span", { "aria-hidden": "true" }, `${sign} `), named(constraint), spoken));
   };
-  $("constraints").replaceChildren(...sentence.constraints.map(item));
+  $("constraints").replaceChildren(...constraints.map(item));
   const tags = { same: "span", removed: "del", added: "ins" };
   $("diff").replaceChildren(...(result?.diff ?? []).map(([kind, text]) => el(tags[kind], {}, text)));
 }
