@@ -37,7 +37,7 @@ def test_a_sentence_goes_from_draft_to_approval_by_keyboard(server, visit, tmp_p
     expect(page.locator("#constraints .error")).to_contain_text("ゴホゴホ")
     page.context.set_offline(True)
     page.keyboard.press("Control+Enter")
-    expect(page.locator("#problem")).to_contain_text("保存できませんでした")
+    expect(page.locator("#problem")).to_contain_text("保存を確認できませんでした")
     page.context.set_offline(False)
     page.keyboard.press("Control+Enter")
     expect(page.locator("#history")).to_contain_text("咳嗽がある。")
