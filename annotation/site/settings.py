@@ -103,6 +103,14 @@ DATABASES = {
         },
     }
 }
+if env.str("DATABASE_URL", ""):
+    DATABASES["default"] = {
+        **env.db_url("DATABASE_URL"),
+        "CONN_MAX_AGE": None,
+        # A connection that a restart of PostgreSQL has cut is replaced instead of failing a request.
+        "CONN_HEALTH_CHECKS": True,
+    }
+REDIS_URL = env.str("REDIS_URL", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
