@@ -60,6 +60,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        os.environ.update(DATABASE_URL="", REDIS_URL="")
         os.environ.update(GOI_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="annotation.site.settings")
         django.setup()
         main()

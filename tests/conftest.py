@@ -2,10 +2,12 @@ import os
 import shutil
 
 import pytest
+from django.conf import settings
 
 from annotation.vocabularies.catalogue import load_catalogue
 from tests.cast import Cast
 from tests.server import Server
+from tests.services import Postgres, Redis
 
 
 @pytest.fixture(autouse=True)
@@ -19,10 +21,35 @@ def cast(db):
     return Cast()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    """A running PostgreSQL that tests share. A test that stops one makes its own."""
+    service = Postgres().start()
+    yield service
+    service.close()
+
+
 @pytest.fixture
-def server(tmp_path):
-    """A real `goi serve`, not yet started, on its own data folder."""
+def redis_server():
+    """A running, empty Redis."""
+    service = Redis().start()
+    yield service
+    service.stop()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    """Each process of xdist has its own data folder or PostgreSQL, so the databases need no suffix."""
+    if settings.TEST_DATABASE == "postgres":
+        settings.DATABASES["default"].update(HOST="127.0.0.1", PORT=request.getfixturevalue("postgres").port)
+
+
+@pytest.fixture
+def server(request, tmp_path):
+    """A real `goi serve`, not yet started, on its own data folder and database."""
     server = Server(tmp_path / "data")
+    if settings.TEST_DATABASE == "postgres":
+        server.env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
     yield server
     server.stop()
 

@@ -13,6 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 GOI = [sys.executable, str(ROOT / "manage.py")]
+# How the variables begin that point Goi, Celery and libpq at the caller's own servers.
+SERVICE_VARIABLES = ("DATABASE_URL", "REDIS_URL", "CELERY_", "PG")
 
 
 def wait_until(condition, seconds=60):
@@ -33,7 +35,8 @@ class Server:
             probe.bind(("127.0.0.1", 0))
             self.port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
-        self.env = {**os.environ, "GOI_DATA_DIR": str(self.data_dir)}
+        self.env = {k: v for k, v in os.environ.items() if not k.startswith(SERVICE_VARIABLES)}
+        self.env["GOI_DATA_DIR"] = str(self.data_dir)
 
     def goi(self, *args, check=True):
         """Run a command on this server's data folder."""

@@ -41,9 +41,9 @@ class Postgres:
         if self.user:
             shutil.chown(self.folder, self.user)
         self.options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={'on' if durable else 'off'}"
-        self.run(
-            "initdb", "--username=goi", "--auth=trust", "--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"
-        )
+        # Servers usually sort as a dictionary does, where SQLite goes by code point.
+        locale = ["--encoding=UTF8", "--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en-US"]
+        self.run("initdb", "--username=goi", "--auth=trust", "--no-sync", *locale)
 
     def run(self, program, *args):
         command = [self.programs / program, "-D", self.folder / "data", *args]

@@ -5,10 +5,23 @@ import os
 import shutil
 import tempfile
 
+from tests.server import SERVICE_VARIABLES
+
+for name in [name for name in os.environ if name.startswith(SERVICE_VARIABLES)]:
+    del os.environ[name]
 os.environ["GOI_DATA_DIR"] = tempfile.mkdtemp(prefix="goi-test-")
 atexit.register(shutil.rmtree, os.environ["GOI_DATA_DIR"], ignore_errors=True)
 
+TEST_DATABASE = os.environ.get("GOI_TEST_DATABASE") or "sqlite"
+if TEST_DATABASE not in ("sqlite", "postgres"):
+    raise ValueError("GOI_TEST_DATABASE must be sqlite or postgres.")
+if TEST_DATABASE == "postgres":
+    # No server listens in this folder. conftest.py starts one, and fills in its address.
+    os.environ["DATABASE_URL"] = f"postgres://goi@{os.environ['GOI_DATA_DIR']}/goi"
+
 from annotation.site.settings import *  # noqa: E402, F403
+
+os.environ.pop("DATABASE_URL", None)
 
 # Hashing is slow on purpose, and most tests sign in.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
