@@ -19,7 +19,7 @@ def required(program, *folders):
     path = shutil.which(program, path=os.pathsep.join([os.environ["PATH"], *map(str, folders)]))
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program}")
-    return Path(path).resolve()
+    return Path(path)
 
 
 def free_port():
