@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-rewrite lint messages pins
+.PHONY: run test test-slow test-rewrite lint messages pins
 
 run: .venv/installed
 	$(BIN)/goi serve --demo $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow" $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest -m slow $(ARGS)
 
 # In an environment of its own, so that torch never enters .venv. Downloads the models that it tests.
 test-rewrite: .venv-rewrite/installed
