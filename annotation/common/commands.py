@@ -1,9 +1,12 @@
 """What every `goi` command shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+from django.core.files import locks
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -51,7 +54,24 @@ class GoiCommand(BaseCommand):
 def migrate_if_needed() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        with _migration_lock():
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    """Of several processes that start at once, one migrates and the others find nothing left to do."""
+    if connection.vendor == "sqlite":
+        with (settings.DATA_DIR / "migration.lock").open("w") as file:
+            locks.lock(file, locks.LOCK_EX)
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(hashtext('goi migration'))")
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(hashtext('goi migration'))")
 
 
 def read_file(path: Path) -> tuple[bytes, str]:

@@ -1,6 +1,6 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -36,9 +36,22 @@ class Job(models.Model):
     # Counts and remarks when done, the cause when failed: each a `normalizers.errors.Note` as a dict.
     notes = models.JSONField(default=list)
     result_url = models.CharField(max_length=300, blank=True)
+    # It failed, and whatever it needs to run again is still stored.
+    can_retry = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["key"], condition=Q(state="queued"), name="queued_job_key")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=Q(state="running") & ~Q(key=""), name="one_running_job_per_key"
+            )
+        ]
+
+    def this_attempt(self) -> QuerySet["Job"]:
+        """Empty once the job has been handed to another worker, which then has the last word."""
+        return Job.objects.filter(
+            pk=self.pk, state=Job.State.RUNNING, attempts=self.attempts, worker=self.worker
+        )
 
 
 class JobFile(models.Model):
@@ -62,5 +75,14 @@ class HeldFile(models.Model):
 
 
 class Worker(models.Model):
+    """One lane of a worker."""
+
     name = models.CharField(max_length=100, unique=True)
     seen_at = models.DateTimeField()
+    is_second_lane = models.BooleanField(default=False)
+
+
+class SecretKey(models.Model):
+    """At most one row. See `secret_key`."""
+
+    value = models.TextField()

@@ -1,15 +1,21 @@
-"""A job's progress. Inside a transaction nobody would see a write to its row, so it goes to a file."""
+"""A job's progress. Inside a transaction nobody would see a write to its row.
+
+On PostgreSQL it then takes a connection of its own. SQLite has one writer and one host, so it takes a file.
+"""
 
 import json
+import threading
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 from django.utils import timezone
 
 from annotation.jobs.models import Job
+
+LONGEST_WAIT_SECONDS = 1
 
 
 def _file(job: Job) -> Path:
@@ -18,10 +24,23 @@ def _file(job: Job) -> Path:
 
 def record_progress(job: Job, done: int, total: int, stage: str) -> None:
     if not connection.in_atomic_block:
-        Job.objects.filter(pk=job.pk, attempts=job.attempts).update(
-            done=done, total=total, stage=stage, progressed_at=timezone.now()
-        )
-        return
+        job.this_attempt().update(done=done, total=total, stage=stage, progressed_at=timezone.now())
+    elif connection.vendor == "sqlite":
+        _record_in_file(job, done, total, stage)
+    else:
+        writer = threading.Thread(target=_record_aside, args=[job, done, total, stage], daemon=True)
+        writer.start()
+        writer.join(LONGEST_WAIT_SECONDS)
+
+
+def _record_aside(job: Job, done: int, total: int, stage: str) -> None:
+    """Each thread has its own connection."""
+    with suppress(Error):
+        record_progress(job, done, total, stage)
+    connection.close()
+
+
+def _record_in_file(job: Job, done: int, total: int, stage: str) -> None:
     # Progress is not worth failing a job for.
     with suppress(OSError):
         draft = _file(job).with_suffix(".new")

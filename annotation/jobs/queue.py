@@ -1,18 +1,24 @@
 """Putting work in the queue."""
 
 import logging
+import threading
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from annotation.accounts.audit import audit
 from annotation.accounts.models import User
+from annotation.common.errors import Refusal
 from annotation.jobs.models import Job, JobFile
 from annotation.jobs.registry import kinds
 
 logger = logging.getLogger(__name__)
+
+_sending = threading.Lock()
 
 
 @transaction.atomic
@@ -51,11 +57,44 @@ def enqueue(
     return job
 
 
-def wake_worker() -> None:
-    from annotation.jobs.celery import run_due_jobs
+@transaction.atomic
+def retry(*, job: Job, actor: User) -> None:
+    failed = Job.objects.filter(pk=job.pk, state=Job.State.FAILED, can_retry=True)
+    if not failed.update(
+        state=Job.State.QUEUED,
+        can_retry=False,
+        attempts=0,
+        done=0,
+        total=0,
+        stage="",
+        notes=[],
+        run_after=timezone.now(),
+        finished_at=None,
+    ):
+        raise Refusal("This job cannot be retried: it has not failed, or its upload is no longer stored.")
+    audit("job.retried", actor=actor, project=job.project, job=job.pk, kind=job.kind)
+    transaction.on_commit(wake_worker)
 
+
+def wake_worker() -> None:
+    """Never waits for the network. The job's row is stored, so a sweep makes up for a lost message."""
+    if not settings.REDIS_URL:
+        _send_message()
+    elif _sending.acquire(blocking=False):
+        threading.Thread(target=_send_message_and_release, daemon=True).start()
+
+
+def _send_message_and_release() -> None:
     try:
-        run_due_jobs.apply_async(retry=False)
-    except Exception:
-        # The row is stored, and a worker's sweep will find it.
-        logger.warning("The broker did not take a message.", exc_info=True)
+        _send_message()
+    finally:
+        _sending.release()
+
+
+def _send_message() -> None:
+    try:
+        from annotation.jobs.celery import WAKE, app
+
+        app.send_task(WAKE, retry=False, ignore_result=True)
+    except Exception as error:
+        logger.warning("The broker did not take a message (%s).", type(error).__name__)

@@ -14,7 +14,7 @@ from annotation.accounts.models import User
 from annotation.jobs.models import Job
 from annotation.jobs.progress import load_progress
 from annotation.jobs.registry import kinds
-from annotation.jobs.runner import WORKER_SILENCE, live_workers
+from annotation.jobs.workers import WORKER_SILENCE, live_lanes
 from normalizers.errors import Note
 
 PATIENCE = timedelta(minutes=1)
@@ -72,10 +72,10 @@ def _trouble(job: Job) -> Trouble | None:
         last_sign = job.progressed_at or job.run_after
         # A long transaction holds up the worker's beat, but not the progress that it reports.
         is_moving = job.done and timezone.now() - last_sign < WORKER_SILENCE
-        if not is_moving and not live_workers().filter(name=job.worker).exists():
+        if not is_moving and not live_lanes().filter(name=job.worker).exists():
             return Trouble.WORKER_SILENT
     elif job.state == Job.State.QUEUED:
-        if not live_workers().exists():
+        if not live_lanes().exists():
             return Trouble.NO_WORKER
         # Waiting behind a job that is moving is no trouble.
         running = Job.objects.filter(state=Job.State.RUNNING)

@@ -1,4 +1,4 @@
-"""The web server and the worker that `goi serve` keeps running."""
+"""The web server and the worker that `goi serve` and `goi worker` keep running."""
 
 import logging
 import multiprocessing
@@ -6,7 +6,10 @@ import os
 import signal
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
+
+from annotation.jobs.children import exit_with_parent, new_worker_id
 
 logger = logging.getLogger(__name__)
 
@@ -14,33 +17,21 @@ WEB_THREADS = 4
 RESTART_PAUSE_SECONDS = 1
 
 
-def _exit_with_parent() -> None:
-    """An orphan would hold the port or keep taking jobs after `goi serve` was killed."""
-    parent = multiprocessing.parent_process()
-
-    def watch() -> None:
-        if parent:
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _work() -> None:
+def _work(worker_id: str) -> None:
     # Ctrl-C reaches the whole process group, and stopping the worker is the parent's task.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.setsid()
         # Annotators' requests come before background work.
         os.nice(10)
-    _exit_with_parent()
+    exit_with_parent()
     import django
 
     django.setup()
     from annotation.jobs.celery import run_worker
 
     os.environ["C_FORCE_ROOT"] = "1"
-    run_worker()
+    run_worker(worker_id)
 
 
 class WorkerKeeper:
@@ -58,30 +49,40 @@ class WorkerKeeper:
         self._thread.join()
 
     def _keep(self) -> None:
-        from annotation.jobs.runner import forget_worker
+        from django.db import connection
+
+        from annotation.jobs.workers import forget_worker
 
         # The first pause also lets the web process load before the worker competes for a core.
         while not self._stopping.wait(RESTART_PAUSE_SECONDS):
-            worker = multiprocessing.get_context("spawn").Process(target=_work, name="goi-worker")
+            worker_id = new_worker_id()
+            context = multiprocessing.get_context("spawn")
+            worker = context.Process(target=_work, args=[worker_id], name="goi-worker")
             worker.start()
-            while worker.is_alive() and not self._stopping.is_set():
-                worker.join(0.1)
+            # Not `join`, which waits on a pipe that the second lane may hold open.
+            while worker.is_alive() and not self._stopping.wait(0.1):
+                pass
             if not self._stopping.is_set():
                 logger.warning("The worker stopped. Starting another.")
             # A job cut short runs again, so nothing is gained by waiting for it.
             worker.kill()
+            if worker.pid and hasattr(os, "killpg"):
+                # Its second lane is in its process group.
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(worker.pid, signal.SIGKILL)
             worker.join()
             try:
-                forget_worker(worker.pid or 0)
+                forget_worker(worker_id)
             except Exception:
                 logger.warning("The worker's record could not be removed.", exc_info=True)
+            connection.close()
 
 
 def _load_application() -> Callable[..., Any]:
     from django.core.wsgi import get_wsgi_application
     from django.urls import reverse
 
-    _exit_with_parent()
+    exit_with_parent()
     application = get_wsgi_application()
     # Imports every view, which the first visitor would otherwise wait for.
     reverse("home")
@@ -103,7 +104,7 @@ def _warm_up() -> None:
     connection.close()
 
 
-def serve_web(address: str, port: int) -> None:
+def serve_web(address: str, port: int, processes: int) -> None:
     """Serve until Ctrl-C. There is no access log, as a URL can hold a search for a patient's words."""
     from granian import Granian
     from granian.constants import HTTPModes, Interfaces
@@ -113,6 +114,7 @@ def serve_web(address: str, port: int) -> None:
         "goi",
         address=address,
         port=port,
+        workers=processes,
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
         websockets=False,

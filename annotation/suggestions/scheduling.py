@@ -65,7 +65,7 @@ def someone_waits(job: Job) -> bool:
 @transaction.atomic
 def pause(job: Job, checkpoint: bytes = b"") -> None:
     """Put a running job back in the queue, with `checkpoint` as its file. Its handler must then return."""
-    ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempts=job.attempts)
+    ours = job.this_attempt()
     # A pause is no failed attempt, and a report goes behind the suggestions that it paused for.
     if ours.update(state=Job.State.QUEUED, attempts=F("attempts") - 1, priority=1 + (job.kind == REPORT)):
         job.files.all().delete()

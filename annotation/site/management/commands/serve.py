@@ -2,15 +2,20 @@ import ipaddress
 import os
 import socket
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import connection
 
 from annotation.accounts.links import create_link
 from annotation.accounts.models import SignInLink, User
 from annotation.common.commands import GoiCommand
+from annotation.jobs.secret_key import adopt_shared_secret_key
 from annotation.site.processes import WorkerKeeper, serve_web
+
+MAX_WEB_PROCESSES = 64
 
 
 class Command(GoiCommand):
@@ -26,10 +31,23 @@ class Command(GoiCommand):
         )
         parser.add_argument("--host", default="127.0.0.1", help="name or address to listen on (%(default)s)")
         parser.add_argument("--port", type=int, default=8000, help="port to listen on (%(default)s)")
+        parser.add_argument(
+            "--web-processes",
+            type=int,
+            default=1,
+            metavar="N",
+            help="processes that serve pages (%(default)s)",
+        )
+        parser.add_argument("--no-worker", action="store_true", help="leave the jobs to `goi worker`")
 
-    def handle(self, *, demo: bool, host: str, port: int, **_: Any) -> None:
+    def handle(
+        self, *, demo: bool, host: str, port: int, web_processes: int, no_worker: bool, **_: Any
+    ) -> None:
+        if not 1 <= web_processes <= MAX_WEB_PROCESSES:
+            raise CommandError(f"--web-processes must be from 1 to {MAX_WEB_PROCESSES}.")
+        adopt_shared_secret_key()
         address = self.free_address(host, port)
-        site = f"http://{self.public_name(host, address)}:{port}"
+        site = settings.PUBLIC_URL or f"http://{self.public_name(host, address)}:{port}"
         if demo:
             from annotation.demo.loading import demo_links
 
@@ -43,8 +61,10 @@ class Command(GoiCommand):
         for title, path in links.items():
             self.stdout.write(f"{title}: {site}{path}")
         self.stdout.flush()
-        with WorkerKeeper():
-            serve_web(address, port)
+        # A forked web process must not inherit it.
+        connection.close()
+        with nullcontext() if no_worker else WorkerKeeper():
+            serve_web(address, port, web_processes)
 
     def free_address(self, host: str, port: int) -> str:
         # The web server shares ports by design, so it would not notice another Goi on this one.
@@ -62,7 +82,7 @@ class Command(GoiCommand):
         named = [name for name in os.environ.get("GOI_ALLOWED_HOSTS", "").split(",") if name]
         if ipaddress.ip_address(address).is_unspecified:
             if not named:
-                raise CommandError("To listen on every address, set GOI_ALLOWED_HOSTS to this server's name.")
+                raise CommandError("To listen on every address, set GOI_ALLOWED_HOSTS or GOI_PUBLIC_URL.")
             return named[0]
         name = f"[{host}]" if ":" in host else host
         # The web process reads its settings anew.
