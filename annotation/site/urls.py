@@ -6,6 +6,8 @@ from django.urls import include, path
 from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularJSONAPIView
 
+handler500 = "annotation.common.views.server_error"
+
 urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("api/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),

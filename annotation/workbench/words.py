@@ -13,6 +13,10 @@ WORDS = {
     "offline": _(
         "The server is not answering. Your answers are kept in this browser and sent when it is back."
     ),
+    "diskFull": _(
+        "The server's disk is full or cannot be written. Tell your admin. "
+        "Your answers are kept in this browser and sent when there is room."
+    ),
     "signedOut": _(
         "You are no longer signed in as yourself. Your answers are kept and sent once you sign in."
     ),

@@ -19,7 +19,7 @@ export function randomKey() {
 
 /** Fires "change" on any change, "reply" with each confirmation, and "problem" with a refused or stale entry. */
 class Queue extends EventTarget {
-  /** Why sending has stalled: "offline", "signedOut" or "". */
+  /** Why sending has stalled: "offline", "diskFull", "signedOut" or "". */
   trouble = "";
   #entries = new Map();
   #unstored = new Set();
@@ -114,6 +114,7 @@ class Queue extends EventTarget {
       response = await request(entry.url, {}, entry.body);
     }
     if ([401, 403].includes(response.status)) return "signedOut";
+    if (response.status === 507) return "diskFull";
     if (!response.ok && !REFUSALS.includes(response.status)) return "offline";
     // A proxy's page is not JSON, and so counts as no answer.
     const reply = await response.json();
