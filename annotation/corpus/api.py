@@ -5,6 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.accounts.access import require_site_admin, user_of
+from annotation.common.addresses import link_to_share
 from annotation.common.api import Pagination
 from annotation.corpus import members, serializers
 from annotation.corpus.access import member_of, project_view, projects_with_roles
@@ -85,7 +86,7 @@ def invitations(request: Request, member: Member) -> Response:
     sent = serializers.InvitationSerializer(data=request.data)
     sent.is_valid(raise_exception=True)
     invitation, path = members.invite(project=member.project, actor=member.user, **sent.validated_data)
-    context = {"url": request.build_absolute_uri(path)}
+    context = {"url": link_to_share(request, path)}
     return Response(serializers.NewInvitationSerializer(invitation, context=context).data, status=201)
 
 

@@ -13,6 +13,7 @@ from annotation.accounts.access import user_of
 from annotation.accounts.forms import NewAccountForm
 from annotation.accounts.people import start_session
 from annotation.accounts.views import dead_link
+from annotation.common.addresses import link_to_share
 from annotation.common.errors import Refusal, explain
 from annotation.common.forms import refusals_shown_on
 from annotation.corpus import members
@@ -29,7 +30,7 @@ def people(request: HttpRequest, member: Member) -> HttpResponse:
     # Answered here rather than after a redirect, so that the link is never stored to be shown later.
     if form.is_valid():
         invitation, path = members.invite(project=project, actor=member.user, **form.cleaned_data)
-        context = {"invitation": invitation, "secret": request.build_absolute_uri(path)}
+        context = {"invitation": invitation, "secret": link_to_share(request, path)}
         form = InvitationForm(initial={"role": invitation.role})
     context |= {
         "project": project,

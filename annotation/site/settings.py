@@ -6,6 +6,7 @@ from pathlib import Path
 import environ
 
 from annotation.site.data_dir import data_dir, stored_secret_key
+from annotation.site.public_url import origin_and_host
 
 env = environ.Env()
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,6 +17,23 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 DEBUG = False
 SECRET_KEY = env.str("GOI_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *env.list("GOI_ALLOWED_HOSTS", default=[])]
+
+PUBLIC_URL = env.str("GOI_PUBLIC_URL", "")
+if PUBLIC_URL:
+    PUBLIC_URL, _public_host = origin_and_host(PUBLIC_URL)
+    ALLOWED_HOSTS.append(_public_host)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https://"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    # Health checks come from beside the server, not through the proxy.
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # W021 asks for HSTS preloading, which consents to listing a hospital's host name in every browser.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 GOI_APPS = [
     "common",
@@ -37,8 +55,11 @@ GOI_APPS = [
     "workflows",
     "upgrades",
     "browser",
+    "auditlog",
+    "deletion",
     "workbench",
     "demo",
+    "backups",
     "site",
 ]
 INSTALLED_APPS = [
@@ -119,6 +140,10 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+OIDC_ISSUER = env.str("GOI_OIDC_ISSUER", "")
+if OIDC_ISSUER:
+    OIDC_RP_CLIENT_ID = env.str("GOI_OIDC_CLIENT_ID")
+    OIDC_RP_CLIENT_SECRET = env.str("GOI_OIDC_CLIENT_SECRET")
 LOGIN_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign_in"

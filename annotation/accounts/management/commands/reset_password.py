@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandError
 
 from annotation.accounts.links import create_reset_link
@@ -14,7 +15,9 @@ class Command(GoiCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("username")
         parser.add_argument(
-            "--url", default="http://127.0.0.1:8000", help="the server's address (%(default)s)"
+            "--url",
+            default=settings.PUBLIC_URL or "http://127.0.0.1:8000",
+            help="the server's address (%(default)s)",
         )
 
     def handle(self, *, username: str, url: str, **_: Any) -> None:
