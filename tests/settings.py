@@ -16,12 +16,13 @@ TEST_DATABASE = os.environ.get("GOI_TEST_DATABASE") or "sqlite"
 if TEST_DATABASE not in ("sqlite", "postgres"):
     raise ValueError("GOI_TEST_DATABASE must be sqlite or postgres.")
 if TEST_DATABASE == "postgres":
-    # No server listens in this folder. conftest.py starts one, and fills in its address.
-    os.environ["DATABASE_URL"] = f"postgres://goi@{os.environ['GOI_DATA_DIR']}/goi"
+    os.environ["DATABASE_URL"] = "postgres://goi@/goi"
 
 from annotation.site.settings import *  # noqa: E402, F403
 
-os.environ.pop("DATABASE_URL", None)
+if os.environ.pop("DATABASE_URL", None):
+    # No server has a socket in this folder. conftest.py starts one, and fills in its address.
+    DATABASES["default"]["HOST"] = os.environ["GOI_DATA_DIR"]  # noqa: F405
 
 # Hashing is slow on purpose, and most tests sign in.
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

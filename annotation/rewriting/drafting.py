@@ -13,6 +13,7 @@ from annotation.jobs.queue import enqueue
 from annotation.rewriting.models import DraftModel
 from annotation.rewriting.sheets import require_rewriting
 from annotation.suggestions.scheduling import DEBOUNCE
+from normalizers.formats.values import checked
 
 DRAFT = "rewriting.draft"
 
@@ -23,6 +24,7 @@ def choose_model(
 ) -> Job | None:
     """An empty name leaves the project with substitution alone."""
     require_rewriting(project)
+    checked(name, "model", 500)
     audit("rewriting.model_chosen", actor=actor, project=project.slug, name=name, download=allow_download)
     if not name:
         DraftModel.objects.filter(project=project).delete()

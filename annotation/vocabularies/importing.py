@@ -32,7 +32,7 @@ def import_vocabulary(
             vocabulary=Vocabulary.objects.get_or_create(name=name)[0],
             checksum=hashlib.sha256(zlib.decompress(packed)).hexdigest(),
             defaults={
-                "label": PurePath(file_name).stem,
+                "label": PurePath(file_name).stem[:255],
                 "concept_count": counts["concepts"],
                 "name_count": counts["names"],
             },
