@@ -38,7 +38,10 @@ class Draft:
 
 
 def next_revision(round_id: int) -> int:
-    """Advance the round's revision. Its row stays locked, so changes commit in revision order."""
+    """Advance the round's revision. Its row stays locked, so changes commit in revision order.
+
+    Call it before changing an assignment or reading the clock: it waits for saves that are under way.
+    """
     rounds = Round.objects.filter(pk=round_id)
     rounds.update(revision=F("revision") + 1)
     return rounds.values_list("revision", flat=True).get()
@@ -54,14 +57,15 @@ def save_label(*, member: Member, assignment_id: int, draft: Draft) -> Label:
     own = Assignment.with_withdrawn.not_left().filter(
         pk=assignment_id, annotator=member.user, round__project=project
     )
-    found = own.select_for_update(no_key=True).values_list(
-        "round", "round__revision", "round__closed_at", "locked_at", "label_key", "active_ms"
-    )
+    # Every change locks the round before its assignments, so none can deadlock or slip in after this read.
+    Round.objects.filter(pk__in=own.values("round")).update(revision=F("revision") + 1)
+    found = own.values_list("round__revision", "round__closed_at", "locked_at", "label_key", "active_ms")
     try:
-        round_id, revision, closed_at, locked_at, newest_key, active_ms = found.get()
+        revision, closed_at, locked_at, newest_key, active_ms = found.get()
     except Assignment.DoesNotExist:
         raise Http404 from None
     if newest_key and (stored := Label.objects.filter(assignment=assignment_id, key=draft.key).first()):
+        transaction.set_rollback(True)
         return stored
     if closed_at:
         raise Refusal("This round is closed.")
@@ -84,10 +88,8 @@ def save_label(*, member: Member, assignment_id: int, draft: Draft) -> Label:
         rank=draft.rank,
         **verdict,
     )
-    # The query above locked the round's row too, so this spares `next_revision`'s read.
-    Round.objects.filter(pk=round_id).update(revision=revision + 1)
     Assignment.with_withdrawn.filter(pk=assignment_id).update(
-        label_key=draft.key, active_ms=active_ms + draft.active_ms, revision=revision + 1, **verdict
+        label_key=draft.key, active_ms=active_ms + draft.active_ms, revision=revision, **verdict
     )
     return label
 
@@ -132,6 +134,7 @@ def submit_document(
         round.refresh_from_db()
         if round.closed_at:
             raise Refusal("This round is closed.")
-        own.filter(pk__in=locking).update(locked_at=timezone.now(), revision=next_revision(round.pk))
+        revision = next_revision(round.pk)
+        own.filter(pk__in=locking).update(locked_at=timezone.now(), revision=revision)
         evidence_changed.send(Round, project=member.project, mention_ids=list(locking.values()))
     return len(locking) == len(unlocked)

@@ -59,7 +59,8 @@ def reassign(
             count=len(left_over),
         )
 
-    unsubmitted.update(withdrawn_at=timezone.now(), revision=next_revision(round.pk))
+    revision = next_revision(round.pk)
+    unsubmitted.update(withdrawn_at=timezone.now(), revision=revision)
     # With no work open the leaver is no longer blind, so they must never get any here again.
     Exposure.objects.get_or_create(round=round, user=leaver)
     audit(

@@ -189,8 +189,9 @@ def require_eligible(round: Round, annotator: User) -> None:
 def close_round(*, round: Round, actor: User | None) -> None:
     """End the round for good. Answers that were never submitted stay unlocked, and never become gold."""
     round.project.lock()
-    if Round.objects.filter(pk=round.pk, closed_at=None).update(closed_at=timezone.now()):
+    if (still_open := Round.objects.filter(pk=round.pk, closed_at=None)).exists():
         next_revision(round.pk)
+        still_open.update(closed_at=timezone.now())
         unfinished = round.assignments.filter(locked_at=None).values_list("mention", flat=True).distinct()
         evidence_changed.send(Round, project=round.project, mention_ids=list(unfinished))
         audit("round.closed", actor=actor, project=round.project.slug, round=round.number)

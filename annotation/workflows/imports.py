@@ -119,6 +119,8 @@ def import_labels(*, project: Project, file: File, name: str = "", actor: User |
     data, file_name = file
     rows = read_labels(data, file_name)
     with transaction.atomic():
+        # Before the job's row, as in every other change, or the two could deadlock.
+        project.lock()
         request_suggestions(project)
         return add_labels(
             project=project, rows=rows, file=file_name, name=name or PurePath(file_name).stem, actor=actor
