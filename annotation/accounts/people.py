@@ -1,12 +1,15 @@
 """Creating and changing accounts."""
 
-from django.contrib.auth import login
+from django.contrib.auth import SESSION_KEY, login
+from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from annotation.accounts.audit import audit
 from annotation.accounts.models import PLACEHOLDER, SignInLink, User
+from annotation.common.db import take_turns
 from annotation.common.errors import Refusal
 
 
@@ -26,7 +29,8 @@ def account_named(username: str) -> User | None:
 
 
 @transaction.atomic
-def create_account(*, username: str, name: str, password: str, site_admin: bool = False) -> User:
+def create_account(*, username: str, name: str, password: str | None, site_admin: bool = False) -> User:
+    take_turns("usernames")
     if account_named(username):
         raise Refusal("The username {username} is taken.", username=username)
     user = User.objects.create_user(username, password=password, name=name, is_superuser=site_admin)
@@ -60,6 +64,7 @@ def set_active(*, user: User, active: bool, actor: User | None) -> None:
     if not active:
         _require_another_site_admin(user)
         SignInLink.objects.filter(user=user).delete()
+        _end_sessions(user)
     user.is_active = active
     user.save(update_fields=["is_active"])
     audit("user.reactivated" if active else "user.deactivated", actor=actor, user=user.username)
@@ -72,6 +77,13 @@ def set_site_admin(*, user: User, site_admin: bool, actor: User | None) -> None:
     user.is_superuser = site_admin
     user.save(update_fields=["is_superuser"])
     audit("user.site_admin_changed", actor=actor, user=user.username, site_admin=site_admin)
+
+
+def _end_sessions(user: User) -> None:
+    """Otherwise a browser left signed in would get back in when the account is reactivated."""
+    sessions = Session.objects.filter(expire_date__gt=timezone.now())
+    own = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=own).delete()
 
 
 def _require_another_site_admin(user: User) -> None:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
@@ -21,6 +22,7 @@ from annotation.accounts.forms import (
 )
 from annotation.accounts.models import SignInLink
 from annotation.accounts.tokens import create_token, revoke_token
+from annotation.common.addresses import link_to_share
 from annotation.common.errors import Refusal, explain
 from annotation.common.forms import refusals_shown_on
 
@@ -34,7 +36,9 @@ class SignIn(LoginView):
         return redirect(self.get_success_url())
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(needs_first_admin=not people.accounts().exists(), **kwargs)
+        return super().get_context_data(
+            needs_first_admin=not people.accounts().exists(), has_oidc=bool(settings.OIDC_ISSUER), **kwargs
+        )
 
 
 def dead_link(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -93,6 +97,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "password_form": password_form,
         "token_form": token_form,
         "secret": secret,
+        "has_oidc": bool(settings.OIDC_ISSUER),
         "tokens": user.api_tokens.order_by("id"),
     }
     return render(request, "accounts/account.html", context)
@@ -112,7 +117,7 @@ def users(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         user = get_object_or_404(people.accounts(), username=request.POST.get("reset"))
         path = links.create_reset_link(user=user, actor=actor)
-        context |= {"reset_user": user, "secret": request.build_absolute_uri(path)}
+        context |= {"reset_user": user, "secret": link_to_share(request, path)}
     return render(request, "accounts/users.html", context)
 
 

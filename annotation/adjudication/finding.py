@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
-from functools import lru_cache
 
 import orjson
 from django.db import connection
 from django.db.models import Max
 from django.db.models.expressions import RawSQL
 
+from annotation.common.caches import text_cache
 from annotation.corpus.models import Mention, Project
 from normalizers.folding import fold, fold_many
 
@@ -31,16 +31,18 @@ def mentions_matching(project: Project, query: str) -> RawSQL:
         Mention.objects.filter(document__project=project, document__name=query).values_list("id", flat=True)
     )
     if plain:
-        for spelt_form, plain_form, ids in _forms(project.pk, project.created_at, newest):
+        for spelt_form, plain_form, ids in _forms(project.pk, project.created_at, newest, project.deletions):
             # Folding spellings can swallow part of a word, as it does the タン of タンパク.
             if spelt in spelt_form or plain in plain_form:
                 found.update(ids)
     return id_set(found)
 
 
-@lru_cache(maxsize=PROJECTS_KEPT)
-def _forms(project_id: int, created_at: datetime, newest: int | None) -> list[tuple[str, str, list[int]]]:
-    """A mention never changes, so this holds until one is added. A restore may reuse a project's id."""
+@text_cache(maxsize=PROJECTS_KEPT)
+def _forms(
+    project_id: int, created_at: datetime, newest: int | None, deletions: int
+) -> list[tuple[str, str, list[int]]]:
+    """A mention never changes, so this holds until one comes or goes. A restore may reuse an id."""
     ids = defaultdict(list)
     for pk, text in Mention.objects.filter(project=project_id).values_list("id", "text"):
         ids[text].append(pk)

@@ -1,7 +1,6 @@
 """Keeping the stored standings up to date, and reading gold from them."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
@@ -13,6 +12,7 @@ from annotation.adjudication.models import LOTS, OpenFlag, Ruling, Standing, Sta
 from annotation.adjudication.retirement import review_retired_gold
 from annotation.adjudication.signals import gold_changed
 from annotation.adjudication.standing import Evidence, sides_at_odds, standing_of
+from annotation.common.caches import text_cache
 from annotation.common.db import batches, insert_rows
 from annotation.corpus.models import Mention, Project
 from annotation.labelling.models import Assignment
@@ -27,7 +27,7 @@ def _hash(text: str) -> int:
     return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 1
 
 
-@lru_cache(maxsize=20_000)
+@text_cache(maxsize=20_000)
 def form_of(text: str) -> int:
     """Stands for a surface form, whatever its width, case or kana."""
     return _hash(fold(text))

@@ -5,12 +5,12 @@ from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import lru_cache
 from typing import Any, NamedTuple
 from zlib import crc32
 
 from django.db.models import BooleanField, ExpressionWrapper, OuterRef, Q, QuerySet, Subquery
 
+from annotation.common.caches import text_cache
 from annotation.corpus.models import Mention
 from annotation.guidelines.models import Example
 from annotation.labelling.models import Assignment, Label, Round, State
@@ -52,6 +52,7 @@ class Stamp(NamedTuple):
     mentions: int
     retired: frozenset[int]
     examples: frozenset[int]
+    deletions: int
 
     @property
     def tag(self) -> str:
@@ -60,7 +61,8 @@ class Stamp(NamedTuple):
 
 
 def stamp_of(round: Round) -> Stamp:
-    revision, edition_id = Round.objects.values_list("revision", "project__edition").get(pk=round.pk)
+    state = Round.objects.values_list("revision", "project__edition", "project__deletions")
+    revision, edition_id, deletions = state.get(pk=round.pk)
     retired = Mention.objects.filter(project=round.project_id, retired_at__isnull=False)
     # An example that the guideline has since dropped was still shown, and may have been read.
     examples = Example.objects.filter(rule__project=round.project_id, source_mention__isnull=False)
@@ -70,7 +72,7 @@ def stamp_of(round: Round) -> Stamp:
 
     gone = in_round(retired.values("id"))
     shown = in_round(examples.values("source_mention"))
-    return Stamp(revision, edition_id, round.entries.count(), gone, shown - gone)
+    return Stamp(revision, edition_id, round.entries.count(), gone, shown - gone, deletions)
 
 
 def current_key(key: str, vocabulary: Vocabulary) -> str:
@@ -103,7 +105,7 @@ class Tally:
     def _revision_held(self, stamp: Stamp) -> int | None:
         """None if everything must be read again."""
         held = self.stamp
-        if held is None or held.revision > stamp.revision:
+        if held is None or held.revision > stamp.revision or held.deletions != stamp.deletions:
             return None
         return (
             held.revision if (held.edition_id, held.mentions) == (stamp.edition_id, stamp.mentions) else None
@@ -112,7 +114,8 @@ class Tally:
     def is_quick(self, round: Round) -> bool:
         """Whether catching up takes few rows. What is left out has no bearing on that."""
         nothing: frozenset[int] = frozenset()
-        stamp = Stamp(round.revision, round.project.edition_id, round.entries.count(), nothing, nothing)
+        project, count = round.project, round.entries.count()
+        stamp = Stamp(round.revision, project.edition_id, count, nothing, nothing, project.deletions)
         since = self._revision_held(stamp)
         if since is None and stamp.mentions > QUICK_ROWS:
             return False
@@ -192,7 +195,7 @@ def _changed(round: Round, since: int) -> QuerySet[Assignment]:
     return Assignment.with_withdrawn.filter(round=round, revision__gt=since)
 
 
-@lru_cache(maxsize=ROUNDS_KEPT)
+@text_cache(maxsize=ROUNDS_KEPT)
 def _kept(round_id: int, created_at: datetime) -> Tally:
     return Tally()
 

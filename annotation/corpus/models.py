@@ -18,6 +18,8 @@ class Project(models.Model):
     edition = models.ForeignKey(Edition, models.PROTECT, related_name="projects")
     # The number of the guideline's newest version; 0 before the first rule.
     guideline_version = models.PositiveIntegerField(default=0)
+    # Goes up with every deleted document, so that it can key a cache of the project's text.
+    deletions = models.PositiveIntegerField(default=0, db_default=0)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

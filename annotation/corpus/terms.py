@@ -4,12 +4,12 @@ import threading
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import Any
 
 import orjson
 from django.db.models import Q, QuerySet
 
+from annotation.common.caches import text_cache
 from annotation.corpus.models import Project, TermList
 from annotation.vocabularies.catalogue import Catalogue
 from normalizers.documents import Answer
@@ -61,7 +61,7 @@ def search_index(project: Project) -> SearchIndex:
         return _index_with(project.catalogue, checksums)
 
 
-@lru_cache(maxsize=INDEXES_KEPT)
+@text_cache(maxsize=INDEXES_KEPT)
 def _index_with(catalogue: Catalogue, checksums: tuple[str, ...]) -> SearchIndex:
     added = defaultdict(list)
     for text, answer in terms_in(checksums, catalogue.vocabulary):

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
-from functools import lru_cache
 from typing import Any
 
 from annotation.agreement.ratings import Ratings, round_ratings
+from annotation.common.caches import text_cache
 from annotation.disagreements.kinds import Conflict, Kind, conflicts_in, leans_in
 from annotation.disagreements.surfaces import ROUNDS_KEPT, Surface, surfaces_in
 from annotation.labelling.blindness import Sight
@@ -98,7 +98,7 @@ def analyse(round: Round, sight: Sight) -> Analysis:
     return _analysis(ratings_shown(round, sight))
 
 
-@lru_cache(maxsize=ROUNDS_KEPT)
+@text_cache(maxsize=ROUNDS_KEPT)
 def _analysis(ratings: Ratings) -> Analysis:
     concepts = catalogue(ratings.stamp.edition_id)
     surfaces = list(surfaces_in(ratings).values())

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from annotation.agreement.ratings import RatedMention, Ratings
+from annotation.common.caches import text_cache
 from normalizers.folding import fold_many
 
 ROUNDS_KEPT = 4
@@ -28,13 +29,13 @@ class Surface:
         return Counter(mention.text for mention in self.mentions).most_common(1)[0][0]
 
 
-@lru_cache(maxsize=ROUNDS_KEPT)
+@text_cache(maxsize=ROUNDS_KEPT)
 def _folded(texts: frozenset[str]) -> dict[str, str]:
     # Cached apart from the answers, which change with every save.
     return dict(zip(texts, fold_many(texts), strict=True))
 
 
-@lru_cache(maxsize=ROUNDS_KEPT)
+@text_cache(maxsize=ROUNDS_KEPT)
 def surfaces_in(ratings: Ratings) -> dict[str, Surface]:
     """By folded form, in order of first appearance."""
     folded = _folded(frozenset(mention.text for mention in ratings.mentions))

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
+from annotation.common.caches import text_cache
 from annotation.corpus.models import Project
 from annotation.guidelines.models import Example, Version
 from annotation.guidelines.triggers import Triggers, triggered
@@ -157,7 +157,7 @@ def _named(codes: Sequence[str], catalogue: Catalogue) -> list[NamedConcept]:
     return [NamedConcept(code, catalogue.name(code)) for code in current]
 
 
-@lru_cache(maxsize=512)
+@text_cache(maxsize=512)
 def _html(markdown: str) -> SafeString:
     # Safe because the renderer escapes all HTML and refuses script links.
     return mark_safe(_MARKDOWN.render(markdown))

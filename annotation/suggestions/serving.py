@@ -4,10 +4,11 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from django.db.models import Max
 
+from annotation.common.caches import text_cache
 from annotation.corpus.models import Project
 from annotation.corpus.terms import term_lists_of
 from annotation.suggestions.models import TrainedModel
@@ -72,7 +73,7 @@ class _Served:
 _finding = threading.Lock()
 
 
-@lru_cache(maxsize=PROJECTS_KEPT)
+@text_cache(maxsize=PROJECTS_KEPT)
 def _slot(project_id: int, catalogue: Catalogue) -> dict[object, _Served]:
     """Holds the project's newest state only, so that a retrained model frees the one before it."""
     return {}
@@ -88,6 +89,7 @@ def link(
         trained_at or tuple(term_lists_of(project).values_list("checksum", flat=True)),
         # A new document may tie its text to a group that has gold.
         project.documents.aggregate(last=Max("id"))["last"],
+        project.deletions,
     )
     catalogue = project.catalogue
     with _finding:

@@ -4,13 +4,14 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple, TypedDict
 
 from django.db.models import Count, Max, Q, TextField, Value
 from django.db.models.functions import Cast, StrIndex
 from django.db.models.lookups import GreaterThan
 
+from annotation.common.caches import text_cache
 from annotation.corpus.models import Document, Mention, Project
 from annotation.guidelines.triggers import Triggers, folded_sentences, sentence_spans, word_finder
 from annotation.labelling.blindness import Sight
@@ -61,7 +62,7 @@ class _Index:
         return list(by_sentence.items())
 
 
-@lru_cache(maxsize=PROJECTS_KEPT)
+@text_cache(maxsize=PROJECTS_KEPT)
 def _index(project_id: int, created_at: datetime, count: int, last_id: int | None) -> _Index:
     """The other arguments only key the cache: adding, retiring or deleting a mention changes one."""
     return _Index(project_id)

@@ -11,7 +11,7 @@ from tests.site.walk import all_urls
 
 # Who gets past each URL's door: that role and those after it. A new URL must be entered here.
 DOORS = {
-    "anyone": "sign_in sign_out sign_in_link invitation set_language",
+    "anyone": "health oidc_start oidc_callback sign_in sign_out sign_in_link invitation set_language",
     "otto": "home account revoke_token api_projects api_schema",
     "alice": """project work work_rules guideline guideline_versions guideline_version api_guideline
         guideline_changes api_search api_related api_link api_rounds mentions api_mentions
@@ -29,18 +29,20 @@ DOORS = {
         api_documents api_document api_import_documents api_import_labels api_round_annotators
         export_rewrites api_export_rewrites api_close_round reassign_round api_reassign_round
         releases release_card download_release api_releases api_download_release
+        audit api_audit delete_document delete_project delete_release
+        api_delete_document api_delete_project api_delete_release
         upgrade api_upgrade api_export project_term_lists remove_project_term_list
         api_project_term_lists api_project_term_list""",
     "root": """users change_user vocabularies edition create_project api_vocabularies term_lists
-        icd10_titles api_icd10_titles rewriting_model api_rewriting_model
-        remove_term_list api_term_lists api_term_list""",
+        site_audit api_site_audit icd10_titles api_icd10_titles rewriting_model api_rewriting_model
+        status retry_job remove_term_list api_term_lists api_term_list""",
     # Open to the person whose work it is, whatever their role, and to nobody else.
     "owner": "workbench api_label api_work api_work_document api_work_advice api_work_submit",
 }
 DOOR_OF = {name: door for door, names in DOORS.items() for name in names.split()}
 RANKS = ["anyone", "otto", "alice", "judy", "ada", "root"]
 # These answer 404 or 403 for a reason of their own: the secret or the id in the walk is unknown.
-NOTHING_BEHIND = {"sign_in_link", "invitation", "revoke_token"}
+NOTHING_BEHIND = {"oidc_start", "oidc_callback", "sign_in_link", "invitation", "revoke_token"}
 
 
 # These read their input before they look for what it is about.
@@ -113,7 +115,8 @@ def test_nothing_that_a_working_annotator_can_see_moves_when_others_answer(cast,
     cast.label(main, cast.bob, "胃癌", "C4")
     cast.submit(main, cast.bob, "d2")
     urls = all_urls(cast, main, cast.bob)
-    del urls["api_schema"]
+    # The health check counts the whole site's jobs, and tells nothing of any answer.
+    del urls["api_schema"], urls["health"]
     before = everything_seen(cast, cast.bob, urls)
 
     for round, person in ((pilot, cast.alice), (pilot, cast.ada), (main, cast.alice)):

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=200)),
                 ('task', models.CharField(choices=[('linking', 'Link mentions to concepts'), ('rewriting', 'Rewrite patient text')], default='linking', max_length=20)),
                 ('guideline_version', models.PositiveIntegerField(default=0)),
+                ('deletions', models.PositiveIntegerField(db_default=0, default=0)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
                 ('edition', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='vocabularies.edition')),
             ],
