@@ -10,6 +10,15 @@ from tests.server import Server
 from tests.services import Postgres, Redis
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db", "server"} & {*item.fixturenames} or item.get_closest_marker(
+            "django_db"
+        ):
+            item.add_marker("database")
+
+
 @pytest.fixture(autouse=True)
 def _forget_editions():
     # Ids repeat from one test's database to the next.

@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.cast import VOCABULARY
@@ -30,7 +31,10 @@ def is_running(pid):
 
 
 def rows(server, sql):
-    with closing(sqlite3.connect(server.data_dir / "goi.sqlite3")) as database:
+    url = server.env.get("DATABASE_URL")
+    with closing(
+        psycopg.connect(url) if url else sqlite3.connect(server.data_dir / "goi.sqlite3")
+    ) as database:
         return database.execute(sql).fetchall()
 
 
