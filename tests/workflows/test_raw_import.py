@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
-from django.db import transaction
+from django.db import connection, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -139,6 +139,7 @@ def test_a_fault_in_a_late_step_undoes_the_earlier_ones(cast, monkeypatch):
     assert cast.project.documents.count() == 2
 
 
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="only SQLite keeps progress in a file")
 def test_progress_inside_a_transaction_shows_without_a_write(cast, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     job = Job.objects.create(kind="documents.import", state="running", created_by=cast.ada)
