@@ -23,6 +23,8 @@ from annotation.backups.tables import (
     stored_fields,
 )
 from annotation.common.db import insert_rows
+from annotation.jobs.secret_key import share_secret_key
+from normalizers.errors import InputError
 
 Models = dict[str, type[models.Model]]
 
@@ -65,6 +67,7 @@ def restore_backup(path: Path, *, replace: bool) -> Manifest:
             connection.check_constraints()
             _execute(connection.ops.sequence_reset_sql(no_style(), list(tables.values())))
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            share_secret_key(manifest.secret_key)
             audit("backup.restored", actor=None, taken_at=manifest.created_at, rows=manifest.rows)
             if connection.vendor == "postgresql":
                 # Without statistics, the first queries would be planned for empty tables.
@@ -136,7 +139,7 @@ def _load(archive: zipfile.ZipFile, name: str, model: type[models.Model], column
 
     try:
         insert_rows(model, columns, rows())
-    except DatabaseError as error:
+    except (DatabaseError, InputError) as error:
         cause = str(error).partition("\n")[0]
         raise CommandError(f"The database refused the table {name} ({cause}). Nothing changed.") from error
 

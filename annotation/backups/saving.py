@@ -3,7 +3,6 @@
 import zipfile
 from pathlib import Path
 
-from django.conf import settings
 from django.core.management import CommandError
 from django.db import models
 from django.utils import timezone
@@ -11,6 +10,7 @@ from django.utils import timezone
 from annotation.backups.archive import Manifest, is_backup, replacing, write_manifest, write_table
 from annotation.backups.tables import applied_migrations, carried_models, holds_data, known, stored_fields
 from annotation.exports.dataset import one_moment
+from annotation.jobs.secret_key import site_secret_key
 
 ROWS_PER_FETCH = 1000
 
@@ -31,7 +31,7 @@ def save_backup(path: Path) -> Manifest:
         migrations = applied_migrations()
         manifest = Manifest(
             created_at=timezone.localtime().isoformat(timespec="seconds"),
-            secret_key=settings.SECRET_KEY,
+            secret_key=site_secret_key(),
             migrations=[list(migration) for migration in migrations],
             tables={},
         )

@@ -11,8 +11,9 @@ from django.db.migrations.recorder import MigrationRecorder
 
 Migration = tuple[str, str]
 
-# These belong to one running site. A link that was used after the backup must not work again.
-LEFT_BEHIND = {"django_session", "jobs_worker", "accounts_signinlink"}
+# These belong to one running site. A link that was used after the backup must not work again,
+# and the secret key travels in the manifest.
+LEFT_BEHIND = {"django_session", "jobs_worker", "jobs_secretkey", "accounts_signinlink"}
 # These have rows before anyone has done any work.
 SELF_FILLING = {"django_migrations", "django_content_type", "auth_permission"}
 

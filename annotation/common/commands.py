@@ -10,10 +10,14 @@ from django.core.files import locks
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.dispatch import Signal
 from django.utils import translation
 
 from normalizers.errors import InputError, Note
 from normalizers.formats.limits import FILE_BYTES
+
+# Sent once the database is migrated, before a command does its work.
+database_ready = Signal()
 
 
 class GoiCommand(BaseCommand):
@@ -36,6 +40,7 @@ class GoiCommand(BaseCommand):
             with translation.override("en"):
                 if self.needs_database:
                     migrate_if_needed()
+                    database_ready.send(type(self))
                 return super().execute(*args, **options)
         except (InputError, OSError) as error:
             raise CommandError(str(error)) from error

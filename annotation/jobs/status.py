@@ -1,6 +1,6 @@
 """What a person waiting for a job is told."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.db import models
@@ -58,13 +58,18 @@ def visible_job(user: User, job_id: int) -> Job:
     return job
 
 
-def status_of(job: Job) -> Status:
+def described(job: Job) -> Status:
+    """Without looking for trouble, which takes queries."""
     if job.state == Job.State.RUNNING:
         load_progress(job)
     stage = gettext(job.stage) if job.stage and job.state == Job.State.RUNNING else ""
     kind = kinds().get(job.kind)
     notes = [Note(**note).render(gettext) for note in job.notes]
-    return Status(job, gettext(kind.title) if kind else job.kind, stage, notes, _trouble(job))
+    return Status(job, gettext(kind.title) if kind else job.kind, stage, notes, None)
+
+
+def status_of(job: Job) -> Status:
+    return replace(described(job), trouble=_trouble(job))
 
 
 def _trouble(job: Job) -> Trouble | None:

@@ -1,26 +1,67 @@
+from collections.abc import Iterator
+from contextlib import suppress
+
 from django.urls import reverse
 
 from annotation.corpus.access import project_named
-from annotation.corpus.models import TermList
+from annotation.corpus.models import Project, TermList
 from annotation.jobs.registry import Outcome, Run, job_kind
 from annotation.suggestions.evaluating import Evaluation
 from annotation.suggestions.proposing import PROPOSE, propose_in_steps, summary
-from annotation.suggestions.refreshing import refresh_suggestions
-from annotation.suggestions.scheduling import REFRESH, REPORT, pause, someone_waits
+from annotation.suggestions.refreshing import outdated, plan, rank
+from annotation.suggestions.scheduling import (
+    RANK,
+    REFRESH,
+    REPORT,
+    pause,
+    request_suggestions_soon,
+    someone_waits,
+)
+from annotation.suggestions.splitting import chunks_of, drop_waiting_chunks, hand_out, rank_chunk
+from annotation.suggestions.syllabus import Corpus
 from annotation.suggestions.term_lists import IMPORT, Shelf
+from annotation.suggestions.training import Superseded, Trainer
 from annotation.vocabularies.models import Edition
 from normalizers.errors import Note, translatable
 
 
 @job_kind(REFRESH, title=translatable("Compute suggestions"), background=True)
 def refresh(run: Run) -> Outcome:
+    project = project_named(run.job.project)
+    drop_waiting_chunks(project)
+    with suppress(Superseded):
+        trainer = Trainer(Corpus(project))
+        planned = plan(trainer, outdated(trainer))
+        if len(chunks := chunks_of(planned)) < 2:
+            return _follow(run, rank(trainer, planned))
+        for done, chunk in enumerate(chunks):
+            run.progress(done, len(chunks))
+            hand_out(trainer, chunk)
+        return Outcome([Note("The workers share the ranking as {count} jobs.", {"count": len(chunks)})])
+    return _start_over(project)
+
+
+@job_kind(RANK, title=translatable("Compute a share of the suggestions"), background=True)
+def rank_share(run: Run) -> Outcome:
+    project, args = project_named(run.job.project), run.job.args
+    with suppress(Superseded):
+        return _follow(run, rank_chunk(project, args["fingerprint"], args["mentions"]))
+    return _start_over(project)
+
+
+def _follow(run: Run, steps: Iterator[tuple[int, int]]) -> Outcome:
     done = 0
-    for done, total in refresh_suggestions(project_named(run.job.project)):
+    for done, total in steps:
         run.progress(done, total)
         if done < total and someone_waits(run.job):
             pause(run.job)
             break
     return Outcome([Note("Suggestions for {count:,} mentions.", {"count": done})])
+
+
+def _start_over(project: Project) -> Outcome:
+    request_suggestions_soon(project)
+    return Outcome([Note("A newer model has taken over.")])
 
 
 @job_kind(REPORT, title=translatable("Evaluate the methods"), background=True)

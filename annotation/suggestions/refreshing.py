@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import orjson
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.db import transaction
 from annotation.common.db import batches, insert_rows
 from annotation.corpus.models import Mention, Project
 from annotation.labelling.models import Assignment
-from annotation.suggestions.models import Suggestion
+from annotation.suggestions.models import Suggestion, TrainedModel
 from annotation.suggestions.stored import CANDIDATES_SHOWN, as_data
 from annotation.suggestions.syllabus import Corpus
 from annotation.suggestions.training import Trainer
@@ -20,12 +21,22 @@ DOCUMENTS_AHEAD = 200
 MENTIONS_PER_WRITE = 1000
 
 
+class Batch(NamedTuple):
+    """Documents that one fit may rank, and those of their mentions that need it."""
+
+    withheld: frozenset[int]
+    documents: list[Document]
+    mention_ids: set[int]
+
+
 def refresh_suggestions(project: Project) -> Iterator[tuple[int, int]]:
-    """Retrain if need be, and rank. Yields the mentions done and their total wherever it is safe to stop."""
-    corpus = Corpus(project)
-    trainer = Trainer(corpus)
-    tiers = _outdated(corpus, trainer)
-    done, total = 0, sum(map(len, tiers))
+    """Retrain if need be, and rank, all in this process."""
+    trainer = Trainer(Corpus(project))
+    return rank(trainer, plan(trainer, outdated(trainer)))
+
+
+def plan(trainer: Trainer, tiers: list[set[int]]) -> list[Batch]:
+    corpus, planned = trainer.corpus, []
     for tier in tiers:
         by_withheld = defaultdict(list)
         for document in corpus.documents:
@@ -33,26 +44,41 @@ def refresh_suggestions(project: Project) -> Iterator[tuple[int, int]]:
                 by_withheld[trainer.lessons.withheld_from(document)].append(document)
         # The fit on everything comes first: it may still be in memory.
         for withheld in sorted(by_withheld, key=sorted):
-            for batch in _batches(by_withheld[withheld]):
-                yield done, total
-                predicted = trainer.linker(withheld).predict(batch, CANDIDATES_SHOWN, explain=True)
-                rows = {
-                    mention_id: as_data(prediction)
-                    for document, predictions in zip(batch, predicted, strict=True)
-                    for mention_id, prediction in zip(
-                        corpus.mention_ids[document.id], predictions, strict=True
-                    )
-                    if mention_id in tier
-                }
-                for mention_ids in batches(rows, MENTIONS_PER_WRITE):
-                    _store(trainer, {pk: rows[pk] for pk in mention_ids})
-                done += len(rows)
+            for documents in _batches(by_withheld[withheld]):
+                wanted = tier.intersection(pk for d in documents for pk in corpus.mention_ids[d.id])
+                planned.append(Batch(withheld, documents, wanted))
+    return planned
+
+
+def rank(trainer: Trainer, planned: list[Batch]) -> Iterator[tuple[int, int]]:
+    """Yields the mentions done and their total wherever it is safe to stop."""
+    done, total = 0, sum(len(batch.mention_ids) for batch in planned)
+    for withheld, documents, wanted in planned:
+        yield done, total
+        predicted = trainer.linker(withheld).predict(documents, CANDIDATES_SHOWN, explain=True)
+        rows = {
+            mention_id: as_data(prediction)
+            for document, predictions in zip(documents, predicted, strict=True)
+            for mention_id, prediction in zip(
+                trainer.corpus.mention_ids[document.id], predictions, strict=True
+            )
+            if mention_id in wanted
+        }
+        for mention_ids in batches(rows, MENTIONS_PER_WRITE):
+            _store(trainer, {pk: rows[pk] for pk in mention_ids})
+        done += len(rows)
     yield done, total
 
 
-def _outdated(corpus: Corpus, trainer: Trainer) -> list[set[int]]:
+def ranked_by(model: TrainedModel) -> set[int]:
+    stored = Suggestion.objects.filter(mention__project=model.pk, edition=model.edition_id)
+    return set(stored.filter(version=model.version).values_list("mention", flat=True))
+
+
+def outdated(trainer: Trainer) -> list[set[int]]:
     """Ids of the mentions to rank: people's next documents, the other open work, and those in no round."""
-    project, model = corpus.project, trainer.model
+    corpus, model = trainer.corpus, trainer.model
+    project = corpus.project
     ahead: set[int] = set()
     later: set[int] = set()
     queues: dict[tuple[int, int], set[int]] = defaultdict(set)
@@ -92,6 +118,7 @@ def _store(trainer: Trainer, suggestions: dict[int, dict[str, object]]) -> None:
         for pk, data in suggestions.items()
     }
     with transaction.atomic():
+        trainer.hold_model()
         Suggestion.objects.filter(mention__in=rows).delete()
         still_there = Mention.objects.filter(pk__in=rows).values_list("id", flat=True)
         insert_rows(

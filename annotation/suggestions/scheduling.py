@@ -17,6 +17,7 @@ from annotation.labelling.models import Round
 from annotation.suggestions.models import Report, TrainedModel
 
 REFRESH = "suggestions.refresh"
+RANK = "suggestions.rank"
 REPORT = "suggestions.report"
 DEBOUNCE = timedelta(seconds=10)
 # A slow model waits this many times as long as it took to fit, which leaves the cores to the annotators.
@@ -58,7 +59,7 @@ def request_report(*, project: Project, actor: User | None) -> Job:
 
 def someone_waits(job: Job) -> bool:
     """Whether a more pressing job is due: one that a person waits for, or suggestions before a report."""
-    pressing = Q(priority=0) | Q(kind=REFRESH) if job.kind == REPORT else Q(priority=0)
+    pressing = Q(priority=0) | Q(kind__in=[REFRESH, RANK]) if job.kind == REPORT else Q(priority=0)
     return due_jobs().filter(pressing).exists()
 
 

@@ -32,31 +32,55 @@ def restored(method: str, lessons: Lessons, withheld: frozenset[int], weights: b
     return linker.restore(documents, linker.weights() if weights is None else weights)
 
 
-class Trainer:
-    """The model of everything that the project can teach now. Each fit is made once, when first needed."""
+class Superseded(Exception):
+    """Another worker has replaced the model meanwhile, or a deletion has removed it."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
-        self._syllabus = corpus.syllabus()
+
+class Trainer:
+    """A project's model. Each fit is made once, when first needed.
+
+    Without a stored `model`, it is the model of everything that the project can teach now.
+    """
+
+    def __init__(self, corpus: Corpus, model: TrainedModel | None = None) -> None:
+        self.corpus = corpus
+        self._syllabus = Syllabus(**model.syllabus) if model else corpus.syllabus()
         self._ready: dict[frozenset[int], Linker] = {}
-        model = TrainedModel.objects.filter(project=corpus.project).first()
-        self.model = (
-            model if model and model.fingerprint == self._syllabus.fingerprint else self._retrain(model)
-        )
+        if model is None:
+            model = TrainedModel.objects.filter(project=corpus.project).first()
+            if model is None or model.fingerprint != self._syllabus.fingerprint:
+                model = self._retrain(model)
+        self.model: TrainedModel = model
 
     @cached_property
     def lessons(self) -> Lessons:
-        return Lessons(self._corpus, self._syllabus)
+        return Lessons(self.corpus, self._syllabus)
+
+    def hold_model(self) -> None:
+        """Call inside a transaction, so that nothing of an older model is stored beside a newer one."""
+        same = TrainedModel.objects.filter(pk=self.model.pk, trained_at=self.model.trained_at)
+        if not same.select_for_update().values_list("pk"):
+            raise Superseded
+
+    def store_fit(self, withheld: frozenset[int]) -> None:
+        if len(withheld) != 1:
+            return
+        stored = Weights.objects.filter(model=self.model, fold=min(withheld))
+        if not stored.exists():
+            self._ready.clear()
+            weights = self._fit(withheld)
+            with transaction.atomic():
+                self.hold_model()
+                stored.get_or_create(model=self.model, fold=min(withheld), defaults={"data": weights})
 
     def linker(self, withheld: frozenset[int]) -> Linker:
         if withheld not in self._ready:
             # One linker at a time bounds the worker's memory.
             self._ready.clear()
+            self.store_fit(withheld)
+        if withheld not in self._ready:
             weights = stored_weights(self.model.pk, self.model.fingerprint, withheld)
-            if weights is None and len(withheld) == 1:
-                Weights.objects.create(model=self.model, fold=min(withheld), data=self._fit(withheld))
-            else:
-                self._ready[withheld] = restored(self._syllabus.method, self.lessons, withheld, weights)
+            self._ready[withheld] = restored(self._syllabus.method, self.lessons, withheld, weights)
         return self._ready[withheld]
 
     def _fit(self, withheld: frozenset[int]) -> bytes:
@@ -70,7 +94,7 @@ class Trainer:
         weights = self._fit(frozenset())
         version = previous.version + 1 if previous else 1
         model = TrainedModel(
-            project=self._corpus.project,
+            project=self.corpus.project,
             edition_id=syllabus.edition,
             version=version,
             fingerprint=syllabus.fingerprint,

@@ -12,7 +12,6 @@ from django.db import connection
 from annotation.accounts.links import create_link
 from annotation.accounts.models import SignInLink, User
 from annotation.common.commands import GoiCommand
-from annotation.jobs.secret_key import adopt_shared_secret_key
 from annotation.site.processes import WorkerKeeper, serve_web
 
 MAX_WEB_PROCESSES = 64
@@ -45,7 +44,6 @@ class Command(GoiCommand):
     ) -> None:
         if not 1 <= web_processes <= MAX_WEB_PROCESSES:
             raise CommandError(f"--web-processes must be from 1 to {MAX_WEB_PROCESSES}.")
-        adopt_shared_secret_key()
         address = self.free_address(host, port)
         site = settings.PUBLIC_URL or f"http://{self.public_name(host, address)}:{port}"
         if demo:

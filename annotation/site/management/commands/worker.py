@@ -3,7 +3,6 @@ import threading
 from typing import Any
 
 from annotation.common.commands import GoiCommand
-from annotation.jobs.secret_key import adopt_shared_secret_key
 from annotation.site.processes import WorkerKeeper
 
 
@@ -14,7 +13,6 @@ class Command(GoiCommand):
         stopped = threading.Event()
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: stopped.set())
-        adopt_shared_secret_key()
         self.say("The worker is starting. Ctrl-C stops it.")
         with WorkerKeeper():
             stopped.wait()
