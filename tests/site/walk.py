@@ -20,7 +20,7 @@ def all_urls(cast, round, annotator):
     invitation = Invitation.objects.create(
         project=cast.project,
         role="annotator",
-        secret_hash="-",
+        secret_hash=cast.project.slug,
         created_by=cast.ada,
         expires_at="2100-01-01T00:00Z",
     )
