@@ -32,7 +32,11 @@ def outage_behind(error: BaseException | None) -> Outage | None:
         state = getattr(error.__cause__, "sqlstate", None) or "08"
         full, away = state in DISK_CODES, state.startswith(AWAY_CLASSES)
     if full:
-        return Outage(507, _("The server's disk is full or cannot be written. Tell your admin, then try again."))
+        return Outage(
+            507, _("The server's disk is full or cannot be written. Tell your admin, then try again.")
+        )
     if away:
-        return Outage(503, _("The database is not answering. Try again shortly; if it lasts, tell your admin."))
+        return Outage(
+            503, _("The database is not answering. Try again shortly; if it lasts, tell your admin.")
+        )
     return None

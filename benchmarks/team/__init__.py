@@ -1,0 +1,1 @@
+"""A simulated team on loopback, for the fault and load benchmarks."""
