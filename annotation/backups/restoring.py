@@ -117,7 +117,7 @@ def _rebuild(migrations: list[Migration], tables: Models) -> None:
     executor.migrate(migrations, plan=[(graph.nodes[key], False) for key in in_order])
     # A migration may have added rows, which the backup also has.
     connection.check_constraints()
-    _execute(connection.ops.sql_flush(no_style(), list(tables)))
+    _execute(connection.ops.sql_flush(no_style(), list(tables), allow_cascade=True))
 
 
 def _load(archive: zipfile.ZipFile, name: str, model: type[models.Model], columns: list[str]) -> None:
