@@ -130,7 +130,7 @@ def _drop_examples(document: Document) -> None:
 
 
 def _drop_what_was_learned(project: Project) -> None:
-    """Other documents' suggestions go too: they quote the gold that supports them."""
+    """Other documents' suggestions go too: the model that ranked them may have learned from this one."""
     Suggestion.objects.filter(mention__project=project).delete()
     TrainedModel.objects.filter(project=project).delete()
     Report.objects.filter(project=project).update(computed_at=None, content={})
