@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 LABELS = "**/labels/*"
@@ -72,6 +73,60 @@ def test_answers_wait_for_their_owner_to_sign_in_again(me, annotator):
     me.sees("#document-name", "d2")
     assert me.saved("answer") == [("NIL",)] * 3
     assert me.locked() == ["d1"]
+
+
+TWENTY_MENTIONS = """
+add_documents(project=cast.project, documents=[document("twenty", "[咳嗽]が続く。" * 20)])
+cast.open_round(mentions=cast.project.mentions.filter(document__name="twenty"))
+for user in (cast.alice, cast.bob):
+    user.set_password("a long walk")
+    user.save()
+"""
+STORED = """
+from annotation.labelling.models import Label
+fields = ["assignment__annotator__username", "assignment__mention__start", "nil_reason"]
+result = list(Label.objects.order_by("id").values_list(*fields))
+"""
+
+
+@pytest.mark.slow
+def test_twenty_offline_answers_arrive_from_their_owner_and_from_nobody_else(server, visit):
+    sessions = server.add_cast(TWENTY_MENTIONS)
+    page = visit(f"{server.start().url}/p/study/work/", session=sessions["alice"])
+    expect(page.locator("#mention")).to_contain_text("咳嗽")
+    state, sent = page.locator("#save-state"), []
+
+    def sign_in(name):
+        page.fill("[name=username]", name)
+        page.fill("[name=password]", "a long walk")
+        with page.expect_navigation():
+            page.press("[name=password]", "Enter")
+
+    page.context.set_offline(True)
+    for key in "nx" * 10:
+        page.keyboard.press(key)
+    expect(state).to_contain_text("20 not yet saved")
+    page.context.clear_cookies(name="goi_session")
+    page.context.set_offline(False)
+    page.reload()
+
+    page.on("request", lambda request: "/labels/" in request.url and sent.append(request.url))
+    sign_in("bob")
+    expect(page.locator("#mention")).to_contain_text("咳嗽")
+    # The queue keeps its order, so anything of Alice's would have gone before this.
+    with page.expect_response(LABELS):
+        page.keyboard.press("n")
+    expect(state).to_contain_text("All saved")
+    assert len(sent) == 1 and server.python(STORED) == [["bob", 0, "no_concept"]]
+
+    with page.expect_navigation():
+        page.get_by_role("button", name="Sign out").click()
+    sign_in("alice")
+    page.goto(f"{server.url}/p/study/work/")
+    page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.startsWith('goi.queue.'))")
+    expect(state).to_contain_text("All saved")
+    reasons = ["no_concept", "not_condition"] * 10
+    assert server.python(STORED)[1:] == [["alice", 6 * i, reason] for i, reason in enumerate(reasons)]
 
 
 def test_the_stale_tab_is_told_and_both_answers_are_kept(me):
