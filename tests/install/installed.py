@@ -45,7 +45,7 @@ class Visitor:
         self.text(link, {})
 
     def text(self, path, body=None):
-        headers = {"X-CSRFToken": cookie.value for cookie in self.cookies if cookie.name == "goi_csrf"}
+        headers = {"X-CSRFToken": {cookie.name: cookie.value for cookie in self.cookies}.get("goi_csrf", "")}
         data = None if body is None else json.dumps(body).encode()
         request = urllib.request.Request(
             urljoin(self.link, path), data, headers | {"Content-Type": "application/json"}
