@@ -35,7 +35,7 @@ def known(migrations: Iterable[Migration], *, of: str) -> list[Migration]:
 
 def carried_models(migrations: list[Migration]) -> dict[str, type[models.Model]]:
     """By table name, the models as they were after these migrations."""
-    state = MigrationLoader(None).project_state(migrations)  # type: ignore[arg-type]
+    state = MigrationLoader(None).project_state(migrations)
     return {
         model._meta.db_table: model
         for model in state.apps.get_models(include_auto_created=True)

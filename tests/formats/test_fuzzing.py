@@ -74,13 +74,16 @@ MASTER_ROW = [
 OTHER_SAMPLES = {
     "vocabulary": VOCABULARY,
     "master": ",".join(f'"{cell}"' for cell in MASTER_ROW + ["0"] * 30) + "\r\n",
-    "obo": 'format-version: 1.2\n\n[Term]\nid: D:1\nname: a\nalt_id: D:9\nsynonym: "b" EXACT []\nis_a: D:2 ! c\n\n'
+    "obo": "format-version: 1.2\n\n[Term]\nid: D:1\nname: a\nalt_id: D:9\n"
+    'synonym: "b" EXACT []\nis_a: D:2 ! c\n\n'
     "[Term]\nid: D:2\nname: c\n",
-    "medic": "# Fields:\n# DiseaseName\tDiseaseID\tAltDiseaseIDs\tParentIDs\tSynonyms\n#\nA\tMESH:D1\tOMIM:1\t\tb|c\n",
+    "medic": "# Fields:\n# DiseaseName\tDiseaseID\tAltDiseaseIDs\tParentIDs\tSynonyms\n"
+    "#\nA\tMESH:D1\tOMIM:1\t\tb|c\n",
     "terms": "mention\tconcepts\n肺がん\tC1\n黄疸\tL1|L2\n",
     "raw": "検査番号,所見\n1,右肺に腫瘤を認める。経過を観察する。\n",
     "doccano": '{"id": 1, "text": "肺癌と黄疸", "label": [[0, 2, "C1"]], "entities": []}\n',
-    "label studio": '[{"id": 1, "data": {"text": "肺癌"}, "annotations": [{"result": [{"id": "a", "type": "labels", '
+    "label studio": '[{"id": 1, "data": {"text": "肺癌"}, "annotations": [{"result": '
+    '[{"id": "a", "type": "labels", '
     '"value": {"start": 0, "end": 2, "text": "肺癌", "labels": ["C1"]}}]}]}]',
 }
 

@@ -18,7 +18,8 @@ class Command(GoiCommand):
     def handle(self, *, slug: str, confirm: str | None, **_: Any) -> None:
         project = project_named(slug)
         if confirm is None:
-            releases, warnings = list(project.releases.values_list("name", flat=True)), []
+            releases = list(project.releases.values_list("name", flat=True))
+            warnings: list[Any] = []
             self.stdout.write(f"Nothing was deleted. Add --confirm {slug} to delete it for good.")
         else:
             releases, warnings = delete_project(project=project, confirm=confirm, actor=None)
