@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from django.conf import settings
+from django.utils import translation
 
 from annotation.vocabularies.catalogue import load_catalogue
 from tests.cast import Cast
@@ -23,6 +24,12 @@ def pytest_collection_modifyitems(items):
 def _forget_editions():
     # Ids repeat from one test's database to the next.
     load_catalogue.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def _forget_language():
+    # A request leaves its language active in the thread.
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import BigIntegerField, QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 
@@ -52,6 +52,10 @@ def project_view(role: Role) -> Callable[[Callable[..., Response]], Callable[...
         @wraps(view)
         def checked(request: HttpRequest, slug: str, **kwargs: Any) -> Response:
             member = member_of(user_of(request), slug, role)
+            if any(
+                isinstance(value, int) and value > BigIntegerField.MAX_BIGINT for value in kwargs.values()
+            ):
+                raise Http404
             # The base template draws the project's navigation from it.
             request.member = member  # type: ignore[attr-defined]
             return view(request, member, **kwargs)

@@ -57,7 +57,7 @@ def test_the_demo_moves_to_postgresql_and_back_with_the_same_exports_and_release
         from annotation.demo.loading import load_demo
         from annotation.releases.releasing import create_release
         from normalizers.linking import METHODS
-        for slow in METHODS.keys() - {"exact"}:
+        for slow in METHODS.keys() - {"exact", "goi"}:
             del METHODS[slow]
         create_release(project=load_demo(), actor=None, name="frozen")
     """)

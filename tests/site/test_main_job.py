@@ -50,6 +50,10 @@ def test_from_upload_to_gold_file(server, visit, tmp_path):
         expect(page.locator("#rules-pane").get_by_text("肝腫瘍").first).to_be_visible()
         expect(page.locator("#rules-pane").get_by_text("胸部異常陰影").first).to_be_hidden()
         pick_by_search(page, "腫瘤", tumour)
+        if page is bob:
+            # The first starter rule rejects the bare name, and he keeps it.
+            expect(page.locator("#rejected-dialog")).to_be_visible()
+            page.keyboard.press("Enter")
         pick_by_search(page, "ﾊﾟｰｷﾝｿﾝ病", "ぱーきんそんびょう")
         expect(page.locator("#reviewing")).to_be_visible()
         page.keyboard.press("l")

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import xlsxwriter
 from playwright.sync_api import expect
 
@@ -16,6 +17,8 @@ from tests.site.team import (
     pick_by_search,
     upload,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_excel_sheet_of_raw_reports_becomes_a_gold_export(server, visit, tmp_path):

@@ -4,9 +4,12 @@ import hashlib
 import json
 import zipfile
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.site.team import open_tab, pick_by_search
+
+pytestmark = pytest.mark.slow
 
 REPORTS = """
 cast.project.documents.all().delete()
