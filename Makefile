@@ -56,5 +56,5 @@ $(BIN)/uv: | $(BIN)/python
 .venv-rewrite/installed: requirements-rewrite.txt requirements.txt requirements-dev.txt pyproject.toml
 	$(PYTHON) -m venv .venv-rewrite
 	.venv-rewrite/bin/pip install --quiet --constraint requirements.txt --constraint requirements-dev.txt \
-		--requirement requirements-rewrite.txt --editable '.[rewrite]' pytest pytest-django
+		--requirement requirements-rewrite.txt --editable '.[rewrite,postgres]' pytest pytest-django
 	touch $@
