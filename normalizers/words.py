@@ -1,5 +1,6 @@
 """Japanese words and their readings, from Sudachi's small dictionary."""
 
+import re
 import threading
 from collections.abc import Iterator
 from functools import cache
@@ -9,12 +10,17 @@ from sudachipy import Dictionary, Morpheme, SplitMode
 # Sudachi refuses input of more than about 49,000 bytes.
 PIECE_LENGTH = 10_000
 
+_JAPANESE = re.compile("[ぁ-ヿ\u4e00-\u9fff]")
 _per_thread = threading.local()
 
 
 @cache
 def _dictionary() -> Dictionary:
     return Dictionary(dict="small")
+
+
+def is_japanese(text: str) -> bool:
+    return bool(_JAPANESE.search(text))
 
 
 def morphemes(text: str) -> Iterator[Morpheme]:

@@ -1,16 +1,14 @@
 """Corpus SARI (Xu et al., 2016) as EASSE computes it: lower-cased, with F1 for all three operations."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from normalizers.words import morphemes
+from normalizers.words import is_japanese, morphemes
 
 ORDERS = (1, 2, 3, 4)
-_JAPANESE = re.compile("[ぁ-ヿ\u4e00-\u9fff]")
 _tokenize_13a = Tokenizer13a()
 
 Grams = Counter[tuple[str, ...]]
@@ -27,7 +25,7 @@ class Sari(NamedTuple):
 
 def _words(text: str) -> list[str]:
     """13a tokens, or for Japanese, which has no spaces to split at, Sudachi's words."""
-    if _JAPANESE.search(text):
+    if is_japanese(text):
         return [word.surface() for word in morphemes(text.lower()) if word.surface().strip()]
     return _tokenize_13a(text.lower()).split()
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from normalizers.folding import FoldedText, fold_many
-from normalizers.words import PIECE_LENGTH, morphemes
+from normalizers.words import PIECE_LENGTH, is_japanese, morphemes
 
-_JAPANESE = re.compile("[ぁ-ヿ\u4e00-\u9fff]")
 _LATIN_TOKEN = re.compile(r"\w+|\S")
 # So many characters at a term's end say what kind of thing it is: 癌, 骨折, "oma".
 ENDING_LENGTHS = (1, 2, 4)
@@ -47,7 +46,7 @@ class Lexicon:
         self._endings = Counter(term[-n:] for term in known for n in ENDING_LENGTHS if len(term) >= n)
 
     def tokens(self, text: str) -> list[Token]:
-        split = _japanese_words if _JAPANESE.search(text) else _latin_words
+        split = _japanese_words if is_japanese(text) else _latin_words
         words = [word for word in split(text) if word[0] < word[1]]
         folded = fold_many(text[start:end] for start, end, _ in words)
         places = self._places(text, words)
